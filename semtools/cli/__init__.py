@@ -1,0 +1,1 @@
+"""One thin module a command, their shared options, and the process boundary."""

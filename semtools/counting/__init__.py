@@ -1,0 +1,1 @@
+"""From word ids to counts: windows, shared contexts, frames, n-grams, shards."""

@@ -1,0 +1,1 @@
+"""From counts and similarities to vectors: the solver, PPMI, MDS, LSI, documents."""

@@ -1,0 +1,1 @@
+"""Files and streams: everything that turns bytes into our types and back."""

@@ -1,0 +1,1 @@
+"""Features, trajectories, classifiers, validation, clusters and gold-set scores."""

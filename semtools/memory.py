@@ -1,0 +1,72 @@
+"""How much memory the process may use, and refusing work that needs more."""
+
+import mmap
+import os
+import resource
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.errors import SemError
+
+_UNITS = "KMGTP"
+
+
+def usable_memory() -> int:
+    """The least of the machine's memory, `ulimit` and the container's or job's limit."""
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), *_cgroup_limits()]
+    limits += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    return min(limit for limit in limits if limit > 0)
+
+
+def _cgroup_limits() -> list[int]:
+    limits = []
+    with suppress(OSError):
+        for line in Path("/proc/self/cgroup").read_text().splitlines():
+            group = Path(line.split(":", 2)[2].lstrip("/"))
+            for level in (group, *group.parents):
+                for name in (f"{level}/memory.max", f"memory/{level}/memory.limit_in_bytes"):
+                    with suppress(OSError, ValueError):
+                        limits.append(int(Path("/sys/fs/cgroup", name).read_text()))
+    return limits
+
+
+def resident_memory() -> int:
+    with suppress(OSError):
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    # macOS tells only the peak, in bytes.
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def require_memory(size: float, purpose: str, way_out: str) -> None:
+    usable = usable_memory()
+    if size > 0.8 * usable:
+        raise SemError(
+            f"{purpose} needs {format_size(size)} of memory "
+            f"and this process may use {format_size(usable)}; {way_out}"
+        )
+
+
+def release_pages(array: Array) -> None:
+    """If the array is a view of a mapped file, give back the memory that reading it took."""
+    owner: Any = array
+    while isinstance(owner, np.ndarray | memoryview):
+        owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
+    if isinstance(owner, mmap.mmap):
+        owner.madvise(mmap.MADV_DONTNEED)
+
+
+def format_size(size: float) -> str:
+    power = min(max(int(size).bit_length() - 1, 10) // 10, len(_UNITS))
+    return f"{size / 1024**power:,.1f} {_UNITS[power - 1]}B"
+
+
+def parse_size(text: str) -> int:
+    """Bytes in `600M`, `1.5G` or `2GB`."""
+    number = text.strip().upper().removesuffix("B").removesuffix("I")
+    if not number or number[-1] not in _UNITS or not number[:-1].replace(".", "", 1).isdecimal():
+        raise ValueError(text)
+    return int(float(number[:-1]) * 1024 ** (_UNITS.index(number[-1]) + 1))

@@ -1,0 +1,1 @@
+"""Maps, dendrograms, heat maps and paths."""

@@ -1,0 +1,54 @@
+"""How logic tells of its work without knowing who listens."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Advance(Protocol):
+    def __call__(self, amount: float, /) -> None: ...
+
+
+class Listener:
+    """Ignores everything. The command line installs one that writes to standard error."""
+
+    def note(self, message: str) -> None:
+        pass
+
+    def task(self, label: str, total: float | None) -> AbstractContextManager[Advance]:
+        return nullcontext(lambda amount: None)
+
+
+_listener = Listener()
+
+
+def listen(listener: Listener) -> None:
+    global _listener
+    _listener = listener
+
+
+def note(message: str) -> None:
+    _listener.note(message)
+
+
+def task(label: str, total: float | None = None) -> AbstractContextManager[Advance]:
+    return _listener.task(label, total)
+
+
+def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+    with task(label, total) as advance:
+        for item in items:
+            yield item
+            advance(1)
+
+
+def some(names: Sequence[str], limit: int = 8) -> str:
+    """The first few names, for a message that must stay one line."""
+    shown = ", ".join(name if len(name) <= 60 else f"{name[:57]}..." for name in names[:limit])
+    return shown if len(names) <= limit else f"{shown} and {len(names) - limit:,} more"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")

@@ -1,0 +1,1 @@
+"""From counts and vectors to similarities: weights, measures, neighbours."""

@@ -1,0 +1,80 @@
+"""The table: a matrix with named rows and columns, and the settings that made it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from semtools.arrays import Array, Csr
+from semtools.memory import require_memory
+from semtools.settings import Settings
+
+Kind: TypeAlias = Literal["counts", "similarities", "space", "features"]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Counts are always sparse; spaces and features are dense; similarities may be either."""
+
+    kind: Kind
+    values: Array | Csr
+    rows: list[str]
+    columns: list[str]
+    settings: Settings = field(default_factory=dict)
+    labels: list[str] | None = None
+    groups: list[str] | None = None
+    # Numbers about each row that are not among its values: `frequency`, `length`, `idf`.
+    facts: dict[str, Array] = field(default_factory=dict)
+
+    @property
+    def is_square(self) -> bool:
+        """Whether rows and columns are the same words."""
+        return self.rows == self.columns and "columns" not in self.settings
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether another tool made it, so that nothing says how its words were normalised."""
+        return "lang" not in self.settings
+
+    def sparse(self) -> Csr:
+        return Csr.of(self.values)
+
+    def dense(self, dtype: Any = None) -> Array:
+        dtype = np.dtype(dtype or self.values.dtype)
+        if not isinstance(self.values, Csr):
+            return self.values.astype(dtype, copy=False)
+        height, width = self.values.shape
+        require_memory(
+            height * width * dtype.itemsize,
+            f"a dense table of {height:,} by {width:,}",
+            "keep fewer rows with --max-words or --vocab, or reduce it with sem-embed",
+        )
+        return self.values.dense(dtype)
+
+    def take(self, rows: Array) -> "Table":
+        """These rows, with all their columns."""
+        values = self.values
+        chosen = rows.tolist()
+        return replace(
+            self,
+            values=values.take_rows(rows) if isinstance(values, Csr) else values[rows],
+            rows=[self.rows[row] for row in chosen],
+            labels=self.labels and [self.labels[row] for row in chosen],
+            groups=self.groups and [self.groups[row] for row in chosen],
+            facts={name: fact[rows] for name, fact in self.facts.items()},
+        )
+
+    def restrict(self, rows: Array) -> "Table":
+        """These rows, which must ascend; a word by word table loses the other columns too."""
+        if len(rows) == len(self.rows):
+            return self
+        part = self.take(rows)
+        if not self.is_square:
+            return part
+        values = part.values
+        values = values.take_columns(rows) if isinstance(values, Csr) else values.take(rows, axis=1)
+        return replace(part, values=values, columns=part.rows)
+
+
+def dimension_names(count: int) -> list[str]:
+    return [f"dim{number}" for number in range(1, count + 1)]

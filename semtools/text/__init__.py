@@ -1,0 +1,1 @@
+"""From text to word ids: normalising, tokens, stems, stop words, vocabulary."""
