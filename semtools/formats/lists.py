@@ -1,0 +1,119 @@
+"""Small files of words: lists, labels, pairs, lemmas and concept trees."""
+
+from semtools.formats.archive import is_archive
+from semtools.formats.records import (
+    Layout,
+    Row,
+    clean,
+    column_name,
+    find_layout,
+    is_number,
+    read_rows,
+)
+from semtools.formats.sources import Source
+from semtools.progress import note
+
+WORD = ("word", "words", "term", "terms", "phrase", "name", "kelime", "sozcuk", "terim", "id")
+LABEL = ("label", "class", "category", "author", "cluster", "etiket", "sinif", "kategori", "yazar")
+FIRST = ("word1", "w1", "kelime1", "sozcuk1", "term1")
+SECOND = ("word2", "w2", "kelime2", "sozcuk2", "term2")
+FORM = ("form", "word", "token", "kelime", "sozcuk")
+LEMMA = ("lemma", "stem", "kok", "govde")
+CHILD = ("child", "cocuk", "alt")
+PARENT = ("parent", "ebeveyn", "ust")
+
+
+def list_layout(source: Source, *fields: tuple[str, ...]) -> Layout:
+    """A header is a row that names each of the fields."""
+
+    def is_header(cells: list[str]) -> bool:
+        names = set(map(column_name, cells))
+        return all(names.intersection(field) for field in fields)
+
+    if is_archive(source):
+        raise source.error("this is an NPZ or a workbook, not a list; give text, TSV or CSV")
+    layout = find_layout(source, is_header, "\t;, " if len(fields) > 1 else "\t;,")
+    if layout is None or not layout.body:
+        raise source.error("it lists nothing; give one entry a line")
+    return layout
+
+
+def read_fields(path: str, shape: str, *fields: tuple[str, ...]) -> tuple[Source, list[Row]]:
+    """The cells of these fields: by name under a header, and otherwise the first columns."""
+    with Source(path) as source:
+        layout = list_layout(source, *fields)
+        if len(fields) == 1:
+            layout = _word_list_layout(source, layout)
+        places = [layout.column(field) or 0 for field in fields]
+        rows = []
+        for line, cells in read_rows(source, layout):
+            wanted = places if layout.has_header else range(len(fields))
+            if max(wanted) >= len(cells):
+                raise source.error(f"a cell is missing; write each row as {shape}", line)
+            rows.append(Row(line, [clean(cells[place]) for place in wanted]))
+        return source, rows
+
+
+def _word_list_layout(source: Source, layout: Layout) -> Layout:
+    """`word` and `name` are words too, so they head a list only at its very top."""
+    if not layout.has_header:
+        return layout
+    header = layout.sample[0]
+    above = [line.strip() for line in source.opening.split("\n")[: header.line - 1]]
+    is_alone = layout.width == 1
+    if any(map(is_number, header.cells)) or any(line and " " not in line for line in above):
+        return find_layout(source, lambda cells: False) or layout
+    if is_alone and (above or not header.cells[0].lower().startswith(("word", "kelime", "sözcük"))):
+        return layout if above else Layout(layout.delimiter, layout.sample, has_header=False)
+    if is_alone:
+        note(f"{source.name}: taking '{header.cells[0]}' on the first line as a header")
+    return layout
+
+
+def read_words(path: str, unique: bool = False) -> list[str]:
+    source, rows = read_fields(path, "one word", WORD)
+    rows = [row for row in rows if row.cells[0]]
+    first_lines: dict[str, int] = {}
+    for line, (word,) in rows:
+        if first_lines.setdefault(word, line) != line and unique:
+            raise source.error(f"'{word}' is on line {first_lines[word]} too; list it once", line)
+    return [row.cells[0] for row in rows]
+
+
+def read_labels(path: str) -> dict[str, str]:
+    """The label of each name, in the file's order. Rows without a name are left out."""
+    source, rows = read_fields(path, "name, tab, label", WORD, LABEL)
+    return _mapping(source, [row for row in rows if row.cells[0]], "label")
+
+
+def read_lemmas(path: str) -> dict[str, str]:
+    source, rows = read_fields(path, "form, tab, lemma", FORM, LEMMA)
+    # A form may have several lemmas. Without context, the first must do.
+    return _mapping(source, list({row.cells[0]: row for row in rows[::-1]}.values())[::-1], "lemma")
+
+
+def read_pairs(path: str) -> list[tuple[str, str]]:
+    return _pairs(*read_fields(path, "word1, tab, word2", FIRST, SECOND))
+
+
+def read_tree(path: str) -> list[tuple[str, str]]:
+    """(child, parent) edges. A root may have a row with no parent."""
+    source, rows = read_fields(path, "child, tab, parent", CHILD, PARENT)
+    return _pairs(source, [row for row in rows if row.cells[1]])
+
+
+def _pairs(source: Source, rows: list[Row]) -> list[tuple[str, str]]:
+    for line, cells in rows:
+        if not all(cells):
+            raise source.error("a cell is empty; fill it or remove the row", line)
+    return [(first, second) for _, (first, second) in rows]
+
+
+def _mapping(source: Source, rows: list[Row], what: str) -> dict[str, str]:
+    mapping: dict[str, str] = {}
+    for row, (name, value) in zip(rows, _pairs(source, rows), strict=True):
+        if mapping.setdefault(name, value) != value:
+            raise source.error(
+                f"'{name}' already has the {what} {mapping[name]}; keep one", row.line
+            )
+    return mapping

@@ -1,0 +1,84 @@
+"""Making one token of each listed run of words."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from semtools.arrays import Array, running_sum
+from semtools.corpus import END, RESERVED
+from semtools.kernels import kernel
+from semtools.text.lexicon import (
+    HashTable,
+    Lexicon,
+    Spans,
+    id_at,
+    key_of,
+    padded,
+    slot_of,
+    spans_of,
+)
+from semtools.text.rules import JOINER
+
+
+class _Runs(NamedTuple):
+    by_token_bytes: HashTable
+    longest_from_word: Array
+    joined_ids: Array
+
+
+class Joiner:
+    """Goes left to right and takes the longest run that starts at each word.
+
+    A run is written as tokens between spaces, and may hold punctuation, as `e <,> posta` does.
+    """
+
+    def __init__(self, runs: Iterable[str], lexicon: Lexicon) -> None:
+        split = [tokens for run in dict.fromkeys(runs) if len(tokens := run.split(" ")) > 1]
+        ids = lexicon.intern(spans_of([token for tokens in split for token in tokens]))
+        edges = running_sum(np.array([len(tokens) for tokens in split], np.int64))
+        table = Lexicon()
+        table.intern(Spans(padded(ids.tobytes()), 4 * edges[:-1], 4 * edges[1:]))
+        joined_ids = lexicon.intern(spans_of([_joined_name(tokens) for tokens in split]))
+        longest = np.zeros(len(lexicon), np.int32)
+        np.maximum.at(longest, ids[edges[:-1]], np.diff(edges))
+        self._runs = _Runs(table.table, longest, joined_ids)
+        self.undecided = np.empty(0, np.int32)
+
+    def __call__(self, tokens: Array) -> Array:
+        """The joined tokens. At a cut, those that may start a run wait for the next call."""
+        source = np.concatenate([self.undecided, tokens, np.zeros(2, np.int32)])
+        joined, read = np.empty_like(source), np.zeros(1, np.int64)
+        unfinished = np.flatnonzero(source[:-2] == END).max(initial=-1) + 1
+        count = _join(source, source.view(np.uint8), unfinished, self._runs, joined, read)
+        self.undecided = source[read[0] : -2]
+        return joined[:count]
+
+
+def _joined_name(tokens: list[str]) -> str:
+    return JOINER.join(token for token in tokens if token not in RESERVED)
+
+
+@kernel
+def _join(
+    tokens: Array, token_bytes: Array, unfinished: int, listed: _Runs, joined: Array, read: Array
+) -> int:
+    runs, longest, joined_ids = listed
+    size = len(tokens) - 2
+    at = count = 0
+    while at < size:
+        token, taken = tokens[at], 1
+        reach = longest[token] if token < len(longest) else 0
+        if at >= unfinished and at + reach > size:
+            break
+        for length in range(min(reach, size - at), 1, -1):
+            key = key_of(token_bytes, 4 * at, 4 * length)
+            run = id_at(runs, slot_of(runs, token_bytes, 4 * at, 4 * length, key))
+            if run >= 0:
+                token, taken = joined_ids[run], length
+                break
+        joined[count] = token
+        count += 1
+        at += taken
+    read[0] = at
+    return count

@@ -1,0 +1,79 @@
+"""Finding a user's words among a table's rows."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.errors import SemError
+from semtools.progress import counted, note, some
+from semtools.settings import Settings, text_settings
+from semtools.table import Table
+from semtools.text.languages import guess_language
+from semtools.text.normalize import fold_each
+from semtools.text.rules import WordRules
+
+NOT_FOUND = -1
+
+
+def settings_of(table: Table) -> Settings:
+    """The text settings of a table; for another tool's, those that suit its first words."""
+    if table.is_foreign:
+        return {"lang": guess_language(" ".join(table.rows[:2000])), "stem": "none"}
+    return text_settings(table.settings)
+
+
+class RowFinder:
+    """Tries a word as typed, then normalised, then stemmed, so every printed word finds itself.
+
+    Another tool's keys are matched only after normalising, and the first row wins.
+    """
+
+    def __init__(self, table: Table, settings: Settings | None = None) -> None:
+        self.rules = WordRules(settings or settings_of(table))
+        self._names = table.rows
+        self._is_foreign = table.is_foreign
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """Each row's name as the tokenizer would write it."""
+        return self.rules.fold(self._names) if self._is_foreign else self._names
+
+    @cached_property
+    def _row_of(self) -> dict[str, int]:
+        return dict(zip(reversed(self.keys), range(len(self.keys) - 1, -1, -1), strict=True))
+
+    def rows(self, words: Sequence[str]) -> Array:
+        """The row of each word, or NOT_FOUND."""
+        return np.array([self._row(word) for word in words], np.int64)
+
+    def _row(self, word: str) -> int:
+        typed = self.rules.fold([word])[0] if self._is_foreign else word
+        found = (self._row_of.get(spelling) for spelling in self.rules.spellings(typed))
+        return next((row for row in found if row is not None), NOT_FOUND)
+
+    def listed_rows(self, words: Sequence[str], option: str) -> Array:
+        """Like `rows`, for a list that a user gave: reports what is missing."""
+        rows = self.rows(words)
+        report_missing(words, rows, option)
+        return rows
+
+    def near_spellings(self, word: str, count: int = 3) -> list[str]:
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        folded = fold_each([word], self.rules.lang)[0]
+        edits = max(2, len(folded) // 3)
+        near = process.extract(
+            folded, self.keys, scorer=OSA.distance, score_cutoff=edits, limit=count
+        )
+        return [self._names[row] for _, _, row in near]
+
+
+def report_missing(words: Sequence[str], rows: Array, option: str) -> None:
+    missing = [word for word, row in zip(words, rows, strict=True) if row == NOT_FOUND]
+    if len(missing) == len(words):
+        raise SemError(f"no name in {option} is in the input; check its language and spelling")
+    if missing:
+        note(f"{counted(len(missing), 'name')} in {option} not found: {some(missing)}")

@@ -1,0 +1,144 @@
+"""From batches of text to batches of word ids. Each distinct spelling is normalised once."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from semtools.arrays import Array, grown
+from semtools.corpus import END, FIRST_WORD, RESERVED, Corpus, Documents, TextBatch, corpus_of
+from semtools.errors import SemError
+from semtools.settings import Settings
+from semtools.text.joiner import Joiner
+from semtools.text.languages import guess_language
+from semtools.text.lexicon import Lexicon, Spans, terminated_spans
+from semtools.text.rules import JOINER, WordRules
+from semtools.text.scanner import Scanner
+from semtools.threads import background, parallel_map
+
+_OPENING_BYTES = 20_000
+# Spellings remembered at a time, which bounds the memory of a command that streams.
+_REMEMBERED = 2**20 - 2**17
+
+
+@dataclass(frozen=True)
+class TokenBatch:
+    """Token ids, with END after each document, and the text that they come from."""
+
+    tokens: Array
+    lexicon: Lexicon
+    source: TextBatch
+
+    @property
+    def finished(self) -> Documents:
+        """The documents that end in this batch."""
+        return self.source.documents[: -1 if self.source.is_cut else None]
+
+
+@dataclass(frozen=True)
+class Text:
+    """A corpus, with the settings by which it becomes tokens."""
+
+    corpus: Corpus
+    settings: Settings
+    # Runs of tokens to join besides the phrases in the settings.
+    terms: Sequence[str] = ()
+
+    def tokens(self, forgetful: bool = False) -> Iterator[TokenBatch]:
+        """Batches that share one lexicon; if `forgetful`, a new one when it has grown large."""
+        rules = WordRules(self._remaining_settings())
+        runs = WordRules(self.settings).with_stems([*rules.entries("phrases"), *self.terms])
+        scan = Scanner(rules.lang, by_spaces=rules.keeps_spelling)
+        words = _Words(rules, runs)
+        found_word = False
+        batches = background(self.corpus.batches)
+        for batch, spans in parallel_map(lambda batch: (batch, scan(batch.text)), batches):
+            if forgetful and words.can_restart:
+                words = _Words(rules, runs)
+            tokens = words.ids(spans)
+            found_word = found_word or bool((tokens >= FIRST_WORD).any())
+            yield TokenBatch(tokens, words.lexicon, batch)
+        if not found_word:
+            raise SemError("the input holds no words; check the files and the stage before")
+
+    def _remaining_settings(self) -> Settings:
+        """What sem-tokenize has not done already."""
+        done = self.corpus.tokenized
+        if done is None:
+            return self.settings
+        undone = {k: v for k, v in self.settings.items() if done.get(k, "none") == "none"}
+        return {**undone, "lang": done["lang"], "pretokenized": "yes"}
+
+
+def runs_of(terms: list[str], settings: Settings) -> list[str]:
+    """Listed terms as runs of unstemmed tokens: `E-posta adresi` gives `e <,> posta adresi`."""
+    rules = WordRules({key: settings[key] for key in ("lang", "pretokenized") if key in settings})
+    [batch] = corpus_of([term.replace(JOINER, " ") for term in terms]).batches
+    words = _Words(rules, [])
+    tokens = words.ids(Scanner(rules.lang, rules.keeps_spelling)(batch.text))
+    [spelled] = spell_documents([TokenBatch(tokens, words.lexicon, batch)], words_only=False)
+    runs = re.sub(r"(?m)^(<[.,]> ?)+|( <[.,]>)+$", "", spelled.text.decode()).split("\n")
+    return [run for run in runs if " " in run]
+
+
+def with_language(corpus: Corpus) -> tuple[Corpus, str]:
+    """The same corpus, and the language of its opening."""
+    opening: list[TextBatch] = []
+    for batch in corpus.batches:
+        opening.append(batch)
+        if sum(len(batch.text) for batch in opening) >= _OPENING_BYTES:
+            break
+    text = b"".join(batch.text[:_OPENING_BYTES] for batch in opening)[:_OPENING_BYTES]
+    lang = guess_language(text.decode(errors="ignore"))
+    return replace(corpus, batches=chain(opening, corpus.batches)), lang
+
+
+class _Words:
+    """Turns spans into word ids, remembering what each raw spelling became."""
+
+    def __init__(self, rules: WordRules, runs: Sequence[str]) -> None:
+        self.lexicon = Lexicon(RESERVED)
+        self._rules = rules
+        self._join = Joiner(runs, self.lexicon) if runs else None
+        self._full = len(self.lexicon) + _REMEMBERED // 2
+        self._forget_spellings()
+
+    @property
+    def can_restart(self) -> bool:
+        return len(self.lexicon) > self._full and not (self._join and len(self._join.undecided))
+
+    def ids(self, spans: Spans) -> Array:
+        tokens = (
+            self._normalised(spans) if self._rules.changes_words else self.lexicon.intern(spans)
+        )
+        return self._join(tokens) if self._join else tokens
+
+    def _normalised(self, spans: Spans) -> Array:
+        if len(self._spellings) > _REMEMBERED:
+            self._forget_spellings()
+        known = len(self._spellings)
+        spellings = self._spellings.intern(spans)
+        new = self._spellings.terminated(known).replace(b"\xff", b"\n").decode()
+        words = terminated_spans(self._rules.tokens(new).encode(), ord("\n"))
+        self._word_of: Array = grown(self._word_of, len(self._spellings))
+        self._word_of[known : len(self._spellings)] = self.lexicon.intern(words)
+        return self._word_of.take(spellings, mode="clip")
+
+    def _forget_spellings(self) -> None:
+        self._spellings = Lexicon(RESERVED)
+        self._word_of = np.arange(FIRST_WORD, dtype=np.int32)
+
+
+def spell_documents(batches: Iterable[TokenBatch], words_only: bool) -> Iterator[TextBatch]:
+    """The batches as tokens between single spaces."""
+    midway = False
+    for batch in batches:
+        tokens = batch.tokens
+        if words_only:
+            tokens = tokens[(tokens >= FIRST_WORD) | (tokens == END)]
+        text = (b" " if midway else b"") + batch.lexicon.spell(tokens, ord(" ")).tobytes()
+        midway = bool(tokens[-1] != END) if len(tokens) else midway
+        text = text.replace(b"\n ", b"\n").replace(b" \n", b"\n").removesuffix(b" ")
+        yield TextBatch(text, batch.source.documents)

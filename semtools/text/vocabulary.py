@@ -1,0 +1,115 @@
+"""Reading a corpus once, and choosing the words worth counting."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from semtools.arrays import Array, grown
+from semtools.corpus import FIRST_WORD, Documents
+from semtools.errors import SemError
+from semtools.kernels import kernel
+from semtools.progress import counted, note
+from semtools.settings import Settings, as_list
+from semtools.tape import Store, Tape
+from semtools.text.lexicon import Lexicon, spans_of
+from semtools.text.lookup import NOT_FOUND, report_missing
+from semtools.text.rules import WordRules
+from semtools.text.tokenizer import TokenBatch
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A whole corpus as token ids."""
+
+    tokens: Tape
+    lexicon: Lexicon
+    # By token id; zero for the reserved ids.
+    frequencies: Array
+    documents: Documents
+
+
+def record(batches: Iterable[TokenBatch], store: Store, keep_documents: bool = False) -> Recording:
+    tape, documents = store.tape(np.int32), Documents([], [], [])
+    frequencies, lexicon = np.zeros(0, np.int64), Lexicon()
+    for batch in batches:
+        lexicon = batch.lexicon
+        frequencies = grown(frequencies, len(lexicon))
+        tally(batch.tokens, frequencies)
+        tape.append(batch.tokens)
+        if keep_documents:
+            documents.extend(batch.finished)
+    frequencies[:FIRST_WORD] = 0
+    return Recording(tape, lexicon, frequencies[: len(lexicon)], documents)
+
+
+@kernel
+def tally(ids: Array, counts: Array) -> None:
+    """Count each id that is not negative."""
+    for number in ids:
+        if number >= 0:
+            counts[np.uint32(number)] += 1
+
+
+def default_min_count(tokens: int) -> int:
+    """1 on a few lines, rising to 5 at a million words."""
+    return 1 + sum(tokens >= step for step in (2_000, 30_000, 200_000, 1_000_000))
+
+
+def reported_min_count(frequencies: Array, least: int = 1) -> int:
+    tokens = int(frequencies.sum())
+    # A default must not leave nothing.
+    min_count = max(min(default_min_count(tokens), int(frequencies.max())), least)
+    note(f"using --min-count {min_count} for {counted(tokens, 'token')}")
+    return min_count
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words to count, the most frequent first and ties in code-point order."""
+
+    ids: Array
+    words: list[str]
+    settings: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Pruning:
+    """Which words to keep. Listed terms override the threshold."""
+
+    min_count: int | None = None
+    max_words: int | None = None
+    terms: list[str] | None = None
+
+    def choose(self, lexicon: Lexicon, frequencies: Array, text: Settings) -> Vocabulary:
+        settings = {}
+        if self.terms:
+            ids, absent = _listed_ids(self.terms, lexicon, frequencies, WordRules(text))
+            settings = {"absent": as_list(absent)} if absent else {}
+        else:
+            min_count = self.min_count or reported_min_count(frequencies)
+            ids, settings = np.flatnonzero(frequencies >= min_count), {"min-count": str(min_count)}
+            if not len(ids):
+                raise SemError(f"no word occurs {min_count} times; lower --min-count")
+        words = lexicon.words(ids)
+        order = np.array(sorted(range(len(words)), key=words.__getitem__), np.int64)
+        order = order[np.argsort(-frequencies[ids[order]], kind="stable")][: self.max_words]
+        if len(order) < np.count_nonzero(frequencies):
+            settings["pruned"] = "yes"
+        return Vocabulary(ids[order], [words[place] for place in order.tolist()], settings)
+
+
+def _listed_ids(
+    terms: list[str], lexicon: Lexicon, frequencies: Array, rules: WordRules
+) -> tuple[Array, list[str]]:
+    """The ids of the terms that occur, and the spellings that were sought in vain."""
+    spellings = [list(dict.fromkeys(rules.spellings(term))) for term in terms]
+    flat = [spelling for choices in spellings for spelling in choices]
+    ids = lexicon.find(spans_of(flat))
+    id_of = {s: i for s, i in zip(flat, ids.tolist(), strict=True) if i >= 0 and frequencies[i]}
+    found = np.array(
+        [next((id_of[s] for s in each if s in id_of), NOT_FOUND) for each in spellings]
+    )
+    report_missing(terms, found, "--vocab")
+    absent = [s for each, i in zip(spellings, found, strict=True) if i == NOT_FOUND for s in each]
+    return np.unique(found[found != NOT_FOUND]), absent
