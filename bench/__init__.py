@@ -1,0 +1,1 @@
+"""Times semtools and its peers as whole processes: `python -m bench --help`."""

@@ -1,0 +1,177 @@
+"""sem-cooc"""
+
+import os
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import typer
+
+from semtools.cli import options
+from semtools.cli.output import TableOutput
+from semtools.cli.text_input import TextOptions
+from semtools.counting.contexts import COLUMNS, CONTEXTS, count_text
+from semtools.counting.job import Counting
+from semtools.counting.shards import outline, plan_sum
+from semtools.counting.windows import WEIGHTS, WIDEST_WINDOW
+from semtools.errors import SemError
+from semtools.formats.lists import read_words
+from semtools.formats.sources import STANDARD_INPUT, Source
+from semtools.formats.tables import is_table, read_table
+from semtools.table import Table
+from semtools.tape import Store
+from semtools.text.lexicon import Lexicon
+from semtools.text.vocabulary import Pruning
+
+
+@dataclass(frozen=True)
+class CountingOptions:
+    context: Annotated[
+        str | None,
+        options.choice("--context", CONTEXTS, "What two words must share; window if unset."),
+    ] = None
+    window: Annotated[
+        int | None,
+        typer.Option(
+            "-w",
+            "--window",
+            min=1,
+            max=WIDEST_WINDOW,
+            metavar="N",
+            help="Places on either side; 5 if unset.",
+        ),
+    ] = None
+    weight: Annotated[
+        str | None, options.choice("--weight", WEIGHTS, "By distance in the window; flat if unset.")
+    ] = None
+    count: Annotated[
+        str | None,
+        options.choice("--count", ("once", "all"), "Count a pair once a context, or each time."),
+    ] = None
+    columns: Annotated[
+        str | None,
+        options.choice(
+            "--columns", ("words", *COLUMNS), "Count words by document or by class instead."
+        ),
+    ] = None
+
+    def over(self, base: Counting) -> Counting:
+        counting = replace(base, **{name: value for name, value in vars(self).items() if value})
+        is_square = counting.columns == "words"
+        options.refuse_unless(is_square, "to word by word counts", context=self.context)
+        is_window = is_square and counting.context == "window"
+        options.refuse_unless(
+            is_window, "to --context window", window=self.window, weight=self.weight
+        )
+        is_weighted = counting.weight != "flat"
+        options.refuse_unless(
+            counting.count != "once" or not is_weighted, "with --count all", weight=True
+        )
+        options.refuse_unless(
+            counting.context != "frame", "to other contexts than frame", count=self.count
+        )
+        return counting
+
+
+def main(
+    *,
+    inputs: options.DocumentInputs = None,
+    counting_options: CountingOptions,
+    min_count: options.MinCount = None,
+    max_words: options.MaxWords = None,
+    vocab: options.Vocab = None,
+    memory: options.Memory = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Count the files on this Dask scheduler's workers."),
+    ] = None,
+    text_options: TextOptions,
+    output: TableOutput,
+) -> None:
+    """Count which words occur together, or add up files of counts.
+
+    Counts are exact. No context crosses a document, and a dropped word keeps its place. Terms in
+    --vocab may be several words long. Files of counts, ours or word1 word2 count rows made
+    elsewhere, are added to each other and to any text; their sum is pruned only on request.
+
+    Contexts:
+      window    the times j stands within -w places of i; with --count once, the documents
+      sentence  the sentences that hold both; with --count all, the product of frequencies
+      document  the same, for documents
+      class     the same, for labels
+      frame     the distinct frames W1 W2 _ W3 W4 in which both have filled the gap
+      html      the lists, table columns and option lists in which both are items
+
+    Columns, with --tsv (the default is NPZ):
+      word1  a word; the most frequent come first
+      word2  another word, or with --columns a document or class
+      count  how often they occur together
+
+    Examples:
+      cat corpus.txt | sem-cooc -w 5 | sem-embed -d 10
+      sem-cooc --context document --max-words 500 news/ --tsv | head
+      sem-cooc --min-count 1 corpus.txt > old.npz
+      sem-cooc --min-count 2 old.npz news/ > all.npz
+    """
+    store = options.store_for(memory)
+    pruning = Pruning(min_count, max_words, read_words(vocab, unique=True) if vocab else None)
+    if cluster:
+        from semtools.cli.dask_counting import count_on_cluster
+
+        counting = counting_options.over(Counting())
+        table = count_on_cluster(cluster, inputs or [], text_options, counting, pruning, store)
+    else:
+        table = _count_here(
+            inputs or [STANDARD_INPUT], text_options, counting_options, pruning, store
+        )
+    output.table(table, npz_by_default=True)
+
+
+def _count_here(
+    inputs: list[str],
+    text_options: TextOptions,
+    counting_options: CountingOptions,
+    pruning: Pruning,
+    store: Store,
+) -> Table:
+    lexicon, outlines, shards = Lexicon(), [], []
+    paths, opened = [], {}
+    for path in inputs:
+        source = None if os.path.isdir(path) else Source(path, text_options.encoding)
+        if source and is_table(source):
+            with source:
+                source.encoding = None
+                table = read_table(source)
+            outlines.append(outline(source.name, table, lexicon))
+            shards.append(table.sparse())
+            continue
+        paths.append(path)
+        if source and os.path.isfile(path):
+            source.close()
+        elif source:
+            opened[path] = source
+    if not shards:
+        counting = counting_options.over(Counting())
+        text = text_options.open(paths, opened=opened, html_lists=counting.context == "html")
+        return count_text(text, counting, pruning, store)
+    settings = outlines[0].settings
+    counting = Counting.from_settings(settings)
+    if counting_options.over(counting) != counting:
+        raise SemError(
+            f"{outlines[0].name} was counted another way; leave out the counting options"
+        )
+    if paths:
+        if "lang" not in settings:
+            raise SemError(
+                "nothing says how these counts were made, so text cannot be added to them"
+            )
+        text = text_options.open(
+            paths, settings, "the counts", opened=opened, html_lists=counting.context == "html"
+        )
+        table = count_text(text, counting, Pruning(1, None, pruning.terms), store)
+        outlines.append(outline("the new text", table, lexicon))
+        shards.append(table.sparse())
+    else:
+        text_options.matching(settings, "the counts")
+    return plan_sum(outlines, lexicon, replace(pruning, min_count=pruning.min_count or 1)).add(
+        shards, store
+    )

@@ -1,0 +1,88 @@
+"""The process boundary: one-line errors, exit codes, closed pipes and signals.
+
+Nothing heavy is imported before the signal handlers stand.
+"""
+
+import errno
+import gc
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from types import FrameType
+from typing import NoReturn
+
+from semtools.errors import SemError
+
+COMMANDS = (
+    "tokenize", "phrases", "cooc", "sim", "embed", "traj", "classify", "cluster", "plot", "eval",
+    "convert",
+)  # fmt: skip
+
+
+class _Signalled(BaseException):
+    pass
+
+
+def __getattr__(command: str) -> Callable[[], NoReturn]:
+    """The console scripts' entry points: `launch.cooc` and so on."""
+    if command not in COMMANDS:
+        raise AttributeError(command)
+    return partial(run, command)
+
+
+def run(command: str) -> NoReturn:
+    try:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, _unwind)
+        status = _status_of(command)
+    except _Signalled as stop:
+        # Dying of the signal itself lets a shell loop or make stop too.
+        signal.signal(stop.args[0], signal.SIG_DFL)
+        os.kill(os.getpid(), stop.args[0])
+        status = 128 + stop.args[0]
+    # Skips freeing every object, and waiting for threads that still read or count.
+    os._exit(status)
+
+
+def _unwind(number: int, frame: FrameType | None) -> None:
+    signal.signal(number, signal.SIG_DFL)
+    raise _Signalled(number)
+
+
+def _status_of(command: str) -> int:
+    # Idle BLAS threads otherwise spin on the cores that our own threads need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    # A thread back from a kernel should not wait long for the interpreter lock.
+    sys.setswitchinterval(0.0005)
+    gc.set_threshold(100_000, 50, 100)
+    try:
+        from semtools.cli.app import execute
+
+        status = execute(command)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE
+    except Exception as failure:
+        if os.environ.get("SEM_TRACEBACK"):
+            sys.excepthook(type(failure), failure, failure.__traceback__)
+        with suppress(OSError):
+            line = " ".join(f"sem-{command}: {_explain(failure)}".splitlines())
+            os.write(2, line.encode(errors="backslashreplace") + b"\n")
+        return failure.status if isinstance(failure, SemError) else 1
+    return status
+
+
+def _explain(failure: Exception) -> str:
+    if isinstance(failure, SemError):
+        return str(failure)
+    if isinstance(failure, MemoryError):
+        return "out of memory; keep fewer words with --min-count or --max-words"
+    if isinstance(failure, OSError) and failure.strerror:
+        ways_out = {errno.ENOENT: "check the name", errno.ENOSPC: "free some space and run again"}
+        way_out = ways_out.get(failure.errno or 0, "check the file and its permissions")
+        return f"{failure.filename or 'output'}: {failure.strerror.lower()}; {way_out}"
+    return f"internal error, {failure!r}; please report it, run with SEM_TRACEBACK=1"

@@ -1,0 +1,46 @@
+"""What every way of counting is given, and gives back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from semtools.arrays import Array, Csr
+from semtools.settings import Settings
+from semtools.tape import Store
+from semtools.text.vocabulary import Recording
+
+
+@dataclass(frozen=True)
+class Counting:
+    """The options that say what is counted."""
+
+    context: str = "window"
+    window: int = 5
+    weight: str = "flat"
+    count: str | None = None
+    columns: str = "words"
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> "Counting":
+        known: dict[str, Any] = {key: settings[key] for key in vars(cls()) if key in settings}
+        known["window"] = int(known.get("window", cls.window))
+        return cls(**known)
+
+
+@dataclass(frozen=True)
+class Job:
+    counting: Counting
+    recording: Recording
+    # Each token id's row; `size` for a word that is not counted, and for the reserved ids.
+    row_of: Array
+    size: int
+    store: Store
+
+
+@dataclass(frozen=True)
+class Counts:
+    blocks: Iterator[Csr]
+    # Complete only once the blocks have been read.
+    settings: dict[str, str] = field(default_factory=dict)
+    # None where the columns are the words.
+    columns: list[str] | None = None

@@ -1,0 +1,203 @@
+"""Adding tables of counts, exactly, or saying why their sum would not be true.
+
+`plan_sum` needs only each table's outline. Its plan can then add any range of rows anywhere.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array, Csr
+from semtools.counting.accumulator import collect
+from semtools.counting.algebra import summed
+from semtools.counting.contexts import CONTEXTS, unscaled
+from semtools.counting.windows import weight_scale
+from semtools.errors import SemError
+from semtools.memory import release_pages
+from semtools.settings import TEXT_KEYS, Settings, differences, entries_of
+from semtools.table import Table
+from semtools.tape import Store
+from semtools.text.lexicon import Lexicon, spans_of
+from semtools.text.vocabulary import Pruning
+
+_MUST_AGREE = (*TEXT_KEYS, "context", "columns", "window", "weight", "count")
+_TOTALS = ("tokens", "contexts")
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A table of counts without its cells."""
+
+    name: str
+    # The ids of its words in a lexicon that all outlines share.
+    words: Array
+    columns: list[str] | None
+    settings: Settings
+    row_lengths: Array
+    # Word frequencies if they are known, and otherwise row sums.
+    weights: Array
+    knows_frequencies: bool
+    is_whole: bool
+
+
+def outline(name: str, table: Table, lexicon: Lexicon) -> Outline:
+    if table.kind != "counts":
+        raise SemError(f"{name} holds a table of kind '{table.kind}'; give documents or counts")
+    values, frequencies = table.sparse(), table.facts.get("frequency")
+    if table.is_foreign and not values.data.min(initial=0) >= 0:
+        raise SemError(f"{name} holds a negative count; mend it")
+    words = lexicon.intern(spans_of(table.rows))
+    if len(np.unique(words)) < len(words):
+        raise SemError(f"{name} has two rows for one word; add them up first")
+    return Outline(
+        name,
+        words,
+        None if table.is_square else table.columns,
+        table.settings,
+        np.diff(values.indptr).astype(np.int32),
+        values.row_sums() if frequencies is None else frequencies,
+        frequencies is not None,
+        values.dtype.kind == "i" or weight_scale(table.settings) > 1,
+    )
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a shard's counts go in the sum."""
+
+    # For each row of the sum, the shard's row or -1; for each of the shard's columns, the sum's.
+    rows: Array
+    columns: Array
+    width: int
+    scale: int
+
+    def part(self, values: Csr, start: int, stop: int) -> Csr:
+        """The shard's share of these rows of the sum."""
+        rows = self.rows[start:stop]
+        own = values.take_rows(rows[rows >= 0])
+        release_pages(values.indices)
+        indptr = own.indptr[np.concatenate([[0], np.cumsum(rows >= 0)])]
+        data = own.data if self.scale == 1 else np.rint(own.data * self.scale).astype(np.int64)
+        return Csr(indptr, self.columns[own.indices], data, (stop - start, self.width))
+
+
+@dataclass(frozen=True)
+class Plan:
+    # The sum, with no values yet.
+    table: Table
+    placements: list[Placement]
+    work: Array
+    dtype: Any
+
+    def finished(self, blocks: Iterator[Csr], store: Store) -> Table:
+        shape = (len(self.table.rows), len(self.table.columns))
+        values = collect(unscaled(blocks, self.table.settings), shape, store, "adding")
+        return replace(self.table, values=values)
+
+    def add(self, shards: Sequence[Csr], store: Store) -> Table:
+        def parts_of(start: int, stop: int) -> list[Csr]:
+            pairs = zip(self.placements, shards, strict=True)
+            return [placement.part(shard, start, stop) for placement, shard in pairs]
+
+        return self.finished(
+            summed(parts_of, self.work, len(self.table.columns), self.dtype), store
+        )
+
+
+def plan_sum(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) -> Plan:
+    settings = _summed_settings(outlines)
+    _refuse_unequal_pruning(outlines, lexicon)
+    knows_frequencies = all(shard.knows_frequencies for shard in outlines)
+    if (pruning.min_count or 1) > 1 and not knows_frequencies:
+        raise SemError("--min-count needs word frequencies, which only NPZ counts keep; use those")
+    weights = np.zeros(len(lexicon), np.int64 if knows_frequencies else np.float64)
+    for shard in outlines:
+        weights[shard.words] += shard.weights
+    # Without frequencies, a word with no counts at all must still pass the threshold of 1.
+    vocabulary = pruning.choose(lexicon, weights + (not knows_frequencies), settings)
+    if threshold := vocabulary.settings.get("min-count"):
+        vocabulary.settings["min-count"] = max(threshold, settings.get("min-count", "1"), key=int)
+    size = len(vocabulary.ids)
+    row_of = np.full(len(lexicon), size, np.int32)
+    row_of[vocabulary.ids] = np.arange(size)
+    columns, column_places = _summed_columns(outlines)
+    placements, work = [], np.zeros(size + 1, np.int64)
+    for number, shard in enumerate(outlines):
+        places, rows = row_of[shard.words], np.full(size + 1, -1, np.int32)
+        rows[places] = np.arange(len(places))
+        work[places] += shard.row_lengths
+        own_columns = column_places[number] if columns else places
+        placements.append(
+            Placement(rows[:-1], own_columns, len(columns) or size, weight_scale(settings))
+        )
+    table = Table(
+        "counts",
+        np.empty(0),
+        vocabulary.words,
+        columns or vocabulary.words,
+        settings | vocabulary.settings,
+        facts={"frequency": weights[vocabulary.ids]} if knows_frequencies else {},
+    )
+    dtype = np.int64 if all(shard.is_whole for shard in outlines) else np.float64
+    return Plan(table, placements, work[:-1], dtype)
+
+
+def _summed_settings(outlines: Sequence[Outline]) -> dict[str, str]:
+    first = outlines[0]
+    context = CONTEXTS.get(first.settings.get("context", ""))
+    if len(outlines) > 1 and context and not context.adds_up:
+        raise SemError(
+            f"{first.settings['context']} counts are not sums over documents, so they cannot be "
+            "added; count all the text in one run"
+        )
+    settings: dict[str, str] = {}
+    for shard in outlines:
+        if difference := differences(first.settings, shard.settings, _MUST_AGREE):
+            raise SemError(
+                f"{first.name} was counted with {difference[0]} and {shard.name} with "
+                f"{difference[1]}; count both one way"
+            )
+        if (first.columns is None) != (shard.columns is None):
+            raise SemError(
+                f"only one of {first.name} and {shard.name} is word by word; give one kind"
+            )
+        # Of a list and its digest, the list is the longer.
+        settings |= {k: max(v, settings.get(k, ""), key=len) for k, v in shard.settings.items()}
+    for key in _TOTALS:
+        if key in settings:
+            settings[key] = str(sum(int(shard.settings.get(key, 0)) for shard in outlines))
+    absent = set.intersection(*(set(entries_of(shard.settings, "absent")) for shard in outlines))
+    settings.pop("absent", None)
+    return settings | ({"absent": "\n".join(sorted(absent))} if absent else {})
+
+
+def _refuse_unequal_pruning(outlines: Sequence[Outline], lexicon: Lexicon) -> None:
+    """A pruned table knows nothing of the words it lacks, unless --vocab sought them in vain."""
+    for shard in outlines:
+        if "pruned" not in shard.settings or len(shard.words) == len(lexicon):
+            continue
+        is_unknown = np.ones(len(lexicon) + 1, bool)
+        is_unknown[shard.words] = is_unknown[-1] = False
+        is_unknown[lexicon.find(spans_of(entries_of(shard.settings, "absent")))] = False
+        if is_unknown.any():
+            [word] = lexicon.words(np.flatnonzero(is_unknown)[:1])
+            raise SemError(
+                f"{shard.name} was pruned to a different vocabulary and may have lost counts of "
+                f"'{word}'; count each part with --min-count 1, and prune the sum"
+            )
+
+
+def _summed_columns(outlines: Sequence[Outline]) -> tuple[list[str], list[Array]]:
+    """Documents are set side by side; other columns are matched by name."""
+    own = [shard.columns or [] for shard in outlines]
+    if outlines[0].settings.get("columns") == "documents":
+        columns = [name for names in own for name in names]
+        if all(names == [str(n + 1) for n in range(len(names))] for names in own):
+            columns = [str(number + 1) for number in range(len(columns))]
+        edges = np.cumsum([len(names) for names in own])[:-1]
+        return columns, np.split(np.arange(len(columns), dtype=np.int32), edges)
+    columns = sorted({name for names in own for name in names})
+    place = {name: number for number, name in enumerate(columns)}
+    return columns, [np.array([place[name] for name in names], np.int32) for names in own]

@@ -1,0 +1,43 @@
+import fcntl
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import ROOT, Shell
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+# Kernels check every index under test, in this process and in the commands that it starts.
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+os.environ.pop("SEM_SPACE", None)
+
+
+@pytest.fixture
+def sh(tmp_path):
+    """Runs command lines in an empty folder."""
+    return Shell(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The real corpora: $SEM_DATA, or ../shared/data unpacked."""
+    if folder := os.environ.get("SEM_DATA"):
+        return Path(folder)
+    unpack = ROOT.parent / "shared" / "data" / "unpack"
+    if not unpack.exists():
+        pytest.skip("needs the real corpora: there is no ../shared/data and SEM_DATA is not set")
+    folder = Path(tempfile.gettempdir(), f"semtools-data-{os.getuid()}")
+    with open(f"{folder}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        subprocess.run(["sh", unpack, folder], check=True)
+    return folder
