@@ -44,7 +44,9 @@ def parse_blocks(
             arrow.py_buffer(text),
             csv.ReadOptions(column_names=names, block_size=max(1 << 20, 200 * len(names))),
             csv.ParseOptions(
-                delimiter, '"' if has_quotes else False, newlines_in_values=has_quotes
+                delimiter=delimiter,
+                quote_char='"' if has_quotes else False,
+                newlines_in_values=has_quotes,
             ),
             converting,
         )
