@@ -1,0 +1,86 @@
+"""Texts as paths: the rows of a space that their words visit, in order."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from semtools.arrays import Array, running_sum
+from semtools.corpus import Documents
+from semtools.tape import Store, Tape
+from semtools.threads import even_parts
+
+# Points measured at a time, which bounds memory however long a text is.
+PIECE_POINTS = 1 << 18
+
+
+class Piece(NamedTuple):
+    """Path n has the points from `bounds[n]` to `bounds[n + 1]`."""
+
+    rows: Array
+    bounds: Array
+    # The first rows repeat the piece before: measures look back at them, but none ends there.
+    repeated: int
+
+
+@dataclass(frozen=True)
+class Paths:
+    """The whole paths of some documents, end to end."""
+
+    rows: Array | Tape
+    bounds: Array
+    documents: Documents
+    # Words in each text, with or without a vector.
+    lengths: Array
+
+    @property
+    def is_one_piece(self) -> bool:
+        return len(self.rows) <= PIECE_POINTS
+
+    def pieces(self, look_back: int = 0) -> Iterator[Piece]:
+        for start, stop in even_parts(len(self.rows), PIECE_POINTS) or [(0, 0)]:
+            first = max(start - look_back, 0)
+            bounds = np.clip(self.bounds, first, stop) - first
+            yield Piece(self.rows[first:stop], bounds, start - first)
+
+
+def whole_paths(
+    batches: Iterable[tuple[Array, Array, Documents, Array]], store: Store
+) -> Iterator[Paths]:
+    """Rejoin the texts that batches cut. A long one waits on tape until its end comes."""
+    waiting, tape = np.empty(0, np.int32), None
+    for rows, ends, documents, lengths in batches:
+        rows, ends = np.concatenate([waiting, rows]), ends + len(waiting)
+        if tape and len(ends):
+            tape.append(rows[: ends[0]])
+            yield Paths(tape, np.array([0, len(tape)]), documents[:1], lengths[:1])
+            rows, ends, tape = rows[ends[0] :], ends[1:] - ends[0], None
+            documents, lengths = documents[1:], lengths[1:]
+        bounds = np.append(0, ends)
+        if len(ends):
+            yield Paths(rows[: ends[-1]], bounds, documents, lengths)
+        waiting = rows[bounds[-1] :]
+        if len(waiting) > PIECE_POINTS // 2:
+            tape = tape or store.tape(np.int32)
+            tape.append(waiting)
+            waiting = waiting[:0]
+
+
+def samples_of(paths: Paths, size: int) -> Iterator[Paths]:
+    """Each path cut into runs of `size` points, without the rest. A source is their group."""
+    documents = paths.documents
+    firsts = running_sum(np.diff(paths.bounds) // size)
+    for start, stop in even_parts(int(firsts[-1]), max(PIECE_POINTS // max(size, 256), 1)):
+        sources = np.searchsorted(firsts, np.arange(start, stop), "right") - 1
+        numbers = np.arange(start, stop) - firsts[sources]
+        places = paths.bounds[sources] + numbers * size
+        span = paths.rows[int(places[0]) : int(places[-1]) + size]
+        rows = np.lib.stride_tricks.sliding_window_view(span, size)[places - places[0]]
+        named = Documents(
+            [f"{documents.ids[s]}#{n + 1}" for s, n in zip(sources, numbers, strict=True)],
+            [documents.labels[source] for source in sources],
+            [documents.groups[source] or documents.ids[source] for source in sources],
+        )
+        lengths = np.full(len(named), size)
+        yield Paths(rows.reshape(-1), running_sum(lengths), named, lengths)
