@@ -42,7 +42,7 @@ def main(
     lengths: Annotated[
         bool, typer.Option("--lengths", help="Add the length column to TSV. NPZ always has it.")
     ] = False,
-    path: Annotated[
+    raw_path: Annotated[
         bool, typer.Option("--path", help="Write the path itself, a row for each word.")
     ] = False,
     text_options: TextOptions,
@@ -68,7 +68,7 @@ def main(
       echo "kedi köpek elma" | sem-traj -s space.npz --path
     """
     options.refuse_unless(
-        not path,
+        not raw_path,
         "to features, not to --path",
         raw_counts=raw_counts,
         extended=extended,
@@ -80,7 +80,7 @@ def main(
     text, keys = text_options.open_for(space, inputs)
     # With no memory to keep, the store spills each very long text.
     store = Store(0, SpillFile())
-    if path:
+    if raw_path:
         steps = _steps(trajectories.text_paths(text, keys, sample, store), space)
         output.report(["id", "step", "word", *space.columns], steps)
         return
