@@ -1,0 +1,159 @@
+"""The one eigensolver: block Lanczos with full reorthogonalisation and thick restarts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.embedding.products import PANEL
+from semtools.memory import require_memory
+from semtools.progress import note, task
+
+# Up to this size a dense solution is as quick, and exact.
+SMALL = 900
+_MOST_RESTARTS = 40
+
+
+@dataclass(frozen=True)
+class Operator:
+    """A symmetric matrix, known only by its product with a block of columns."""
+
+    times: Callable[[Array], Array]
+    size: int
+    dtype: Any
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    values: Array
+    # One a column.
+    vectors: Array
+    # The lowest eigenvalue seen, or 0 if none is negative.
+    lowest: float
+
+
+def working_type(size: int) -> Any:
+    return np.float64 if size <= SMALL else np.float32
+
+
+def leading_eigenpairs(
+    operator: Operator,
+    count: int,
+    seed: int,
+    tolerance: float,
+    merit: Callable[[Array], Array] = np.positive,
+) -> Spectrum:
+    """Up to `count` eigenpairs in falling order of merit, leaving out those whose merit is not
+    above rounding noise. Each residual is at most `tolerance` times its eigenvalue."""
+    size, count = operator.size, min(count, operator.size)
+    capacity = PANEL * (3 * count // PANEL + 6)
+    is_small = size <= max(SMALL, capacity + PANEL)
+    require_memory(
+        32 * size**2 if is_small else np.dtype(operator.dtype).itemsize * size * (capacity + count),
+        f"finding {count:,} dimensions for {size:,} words",
+        "lower -d, or keep fewer words with --max-words",
+    )
+    if is_small:
+        matrix = operator.times(np.eye(size, dtype=operator.dtype))
+        values, vectors = _ranked_eigenpairs(matrix, merit)
+        found = Spectrum(values, vectors, values.min())
+    else:
+        found = _Lanczos(operator, capacity, seed).solve(count, tolerance, merit)
+    noise = _noise(operator.dtype) * max(np.abs(found.values).max(), -found.lowest)
+    kept = np.count_nonzero(merit(found.values[:count]) > noise)
+    lowest = found.lowest if found.lowest < -noise else 0
+    return Spectrum(found.values[:kept], found.vectors[:, :kept], lowest)
+
+
+def _noise(dtype: Any) -> float:
+    return 1e-6 if dtype == np.float32 else 1e-12
+
+
+def _ranked_eigenpairs(matrix: Array, merit: Callable[[Array], Array]) -> tuple[Array, Array]:
+    values, vectors = np.linalg.eigh(matrix.astype(np.float64), "U")
+    order = np.argsort(-merit(values), kind="stable")
+    return values[order], vectors[:, order]
+
+
+class _Lanczos:
+    def __init__(self, operator: Operator, capacity: int, seed: int) -> None:
+        self._operator, self._random = operator, np.random.default_rng(seed)
+        self._basis = np.empty((capacity, operator.size), operator.dtype)
+        # The operator within the basis; only the upper triangle is kept.
+        self._projected = np.zeros((capacity, capacity))
+        self._filled = 0
+        # In exact arithmetic, the next product is orthogonal to the basis before this row.
+        self._coupled = 0
+        self._block = self._orthonormal(self._random_columns(PANEL), 1)
+
+    def solve(self, count: int, tolerance: float, merit: Callable[[Array], Array]) -> Spectrum:
+        lowest, restarts = 0.0, 0
+        with task("solving") as advance:
+            while True:
+                coupling = self._extend()
+                advance(1)
+                filled = self._filled
+                if filled < 2 * count + PANEL:
+                    continue
+                values, turns = _ranked_eigenpairs(self._projected[:filled, :filled], merit)
+                lowest = min(lowest, values.min())
+                residuals = np.linalg.norm(coupling @ turns[-PANEL:, :count], axis=0)
+                noise = _noise(self._basis.dtype) * np.abs(values).max()
+                if (residuals <= tolerance * np.abs(values[:count]) + noise).all():
+                    break
+                if restarts == _MOST_RESTARTS:
+                    note("the last dimensions are nearly tied and did not settle; try a lower -d")
+                    break
+                if filled == len(self._basis):
+                    kept = PANEL * (3 * count // (2 * PANEL) + 2)
+                    self._restart(values[:kept], turns[:, :kept])
+                    restarts += 1
+        vectors = self._basis[:filled].T @ turns[:, :count].astype(self._basis.dtype)
+        return Spectrum(values[:count], vectors, lowest)
+
+    def _extend(self) -> Array:
+        """Add the waiting block to the basis. Returns how its product leaves the basis."""
+        start, stop = self._filled, self._filled + PANEL
+        self._basis[start:stop] = self._block.T
+        product = self._operator.times(self._block)
+        scale = float(np.linalg.norm(product[:, 0].astype(np.float64)))
+        self._projected[:stop, start:stop] = 0
+        # The large parts go first, so that one pass over the whole basis removes the rest.
+        for first in (self._coupled, 0):
+            self._projected[first:stop, start:stop] += _remove(self._basis[first:stop], product)
+        self._coupled, self._filled = start, stop
+        self._block = self._orthonormal(product, scale)
+        return self._block.T @ product
+
+    def _orthonormal(self, block: Array, scale: float) -> Array:
+        """Directions that have died out, as in a matrix of low rank, start again at random."""
+        while True:
+            squares, turns = np.linalg.eigh((block.T @ block).astype(np.float64))
+            noise = _noise(block.dtype)
+            is_alive = squares > max(noise * squares[-1], (noise * scale) ** 2)
+            block = block @ (turns[:, is_alive] / np.sqrt(squares[is_alive])).astype(block.dtype)
+            if is_alive.all() and squares[0] > 1e-2 * squares[-1]:
+                return block
+            block, scale = np.hstack([block, self._random_columns(PANEL - block.shape[1])]), 1
+            _remove(self._basis[: self._filled], block)
+
+    def _random_columns(self, count: int) -> Array:
+        size = self._operator.size
+        return self._random.standard_normal((size, count), self._basis.dtype) / size**0.5
+
+    def _restart(self, values: Array, turns: Array) -> None:
+        turns = turns.T.astype(self._basis.dtype)
+        for start in range(0, self._operator.size, 1 << 13):
+            piece = self._basis[:, start : start + (1 << 13)]
+            piece[: len(values)] = turns @ piece
+        self._projected[: len(values), : len(values)] = np.diag(values)
+        self._coupled, self._filled = 0, len(values)
+
+
+def _remove(basis: Array, block: Array) -> Array:
+    """Take from the block's columns their parts along the basis's rows, and return those."""
+    parts = basis @ block
+    block -= basis.T @ parts
+    return parts

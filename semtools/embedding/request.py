@@ -1,0 +1,33 @@
+"""What every method of making a space is given, and gives back."""
+
+from dataclasses import dataclass, field
+
+from semtools.arrays import Array
+from semtools.table import Table
+
+
+@dataclass(frozen=True)
+class Request:
+    dimensions: int = 100
+    seed: int = 0
+    # None leaves these to the method.
+    power: float | None = None
+    distance: str | None = None
+    unseen: float | None = None
+
+
+@dataclass(frozen=True)
+class Embedding:
+    vectors: Array
+    settings: dict[str, str]
+    facts: dict[str, Array] = field(default_factory=dict)
+
+
+def is_known_symmetric(table: Table) -> bool:
+    """sem-cooc's word by word counts are; any other table might not be."""
+    return table.kind == "counts" and table.is_square and "context" in table.settings
+
+
+def listed(values: Array) -> str:
+    """Numbers as one setting."""
+    return "\n".join(f"{value:.7g}" for value in values)
