@@ -83,6 +83,21 @@ class Csr:
                 sums[rows] = np.add.reduceat(self.data[start:stop], offsets, dtype=np.float64)
         return sums
 
+    def at(self, rows: Array, columns: Array) -> Array:
+        """The values of these cells, by a binary search in all their rows at once."""
+        low, ends = self.indptr[rows], self.indptr[rows + 1]
+        high = ends
+        while (is_open := low < high).any():
+            middle = (low + high) // 2
+            is_before = self.indices.take(middle, mode="clip") < columns
+            low = np.where(is_open & is_before, middle + 1, low)
+            high = np.where(is_before, high, middle)
+        values = np.zeros(len(low), self.dtype)
+        found = np.flatnonzero(low < ends)
+        found = found[self.indices[low[found]] == columns[found]]
+        values[found] = self.data[low[found]]
+        return values
+
     def between(self, start: int, stop: int) -> "Csr":
         first, last = self.indptr[start], self.indptr[stop]
         indptr = self.indptr[start : stop + 1] - first

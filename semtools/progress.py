@@ -1,7 +1,7 @@
 """How logic tells of its work without knowing who listens."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Protocol, TypeVar
 
 T = TypeVar("T")
@@ -24,9 +24,14 @@ class Listener:
 _listener = Listener()
 
 
-def listen(listener: Listener) -> None:
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
     global _listener
-    _listener = listener
+    before, _listener = _listener, listener
+    try:
+        yield
+    finally:
+        _listener = before
 
 
 def note(message: str) -> None:

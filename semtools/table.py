@@ -32,6 +32,11 @@ class Table:
         return self.rows == self.columns and "columns" not in self.settings
 
     @property
+    def is_symmetric(self) -> bool:
+        """Whether it is known to be, as sem-cooc's word by word counts are."""
+        return self.kind == "counts" and "context" in self.settings and self.is_square
+
+    @property
     def is_foreign(self) -> bool:
         """Whether another tool made it, so that nothing says how its words were normalised."""
         return "lang" not in self.settings

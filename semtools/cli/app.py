@@ -53,13 +53,13 @@ def build(command: str) -> Any:
         if everywhere.jobs:
             _limit_libraries(everywhere.jobs)
         listener = StandardError(f"sem-{command}")
-        if not everywhere.quiet:
-            progress.listen(listener)
+        arguments = dict(values)
         try:
-            main(**{
-                name: _gather(p.annotation, values) if is_dataclass(p.annotation) else values[name]
-                for name, p in parameters.items()
-            })  # fmt: skip
+            with progress.listening(progress.Listener() if everywhere.quiet else listener):
+                for name, parameter in parameters.items():
+                    if is_dataclass(parameter.annotation):
+                        arguments[name] = _gather(parameter.annotation, values)
+                main(**{name: arguments[name] for name in parameters})
         except Exception as failure:
             raise _Passing from failure
         finally:

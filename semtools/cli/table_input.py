@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from semtools.arrays import Csr
+from semtools.arrays import Array, Csr
 from semtools.cli.options import Labels, MaxWords, Vocab
 from semtools.errors import SemError, UsageError
 from semtools.formats.sources import STANDARD_INPUT, Source, has_piped_input
@@ -51,39 +51,53 @@ class Selection:
         return self.select(open_table(path, self.max_words))
 
     def select(self, table: Table) -> Table:
+        rows, labels = self.rows(table, RowFinder(table))
+        table = table if rows is None else table.restrict(rows)
+        return replace(table, labels=labels)
+
+    def rows(self, table: Table, finder: RowFinder) -> tuple[Array | None, list[str] | None]:
+        """The rows to keep, ascending, or None for all; and their labels."""
         if not self.vocab:
-            return table
+            return None, table.labels
         from semtools.formats.lists import read_words
 
-        rows = RowFinder(table).listed_rows(read_words(self.vocab, unique=True), "--vocab")
-        return table.restrict(np.unique(rows[rows != NOT_FOUND]))
+        rows = finder.listed_rows(read_words(self.vocab, unique=True), "--vocab")
+        rows = np.unique(rows[rows != NOT_FOUND])
+        return rows, table.labels and [table.labels[row] for row in rows]
 
 
 @dataclass(frozen=True)
 class LabelledSelection(Selection):
     labels: Labels = None
 
-    def select(self, table: Table) -> Table:
-        table = super().select(table)
+    def rows(self, table: Table, finder: RowFinder) -> tuple[Array | None, list[str] | None]:
+        rows, labels = super().rows(table, finder)
         if not self.labels:
-            return table
+            return rows, labels
         from semtools.formats.lists import read_labels
 
-        return labelled(table, read_labels(self.labels), "--labels")
+        label_of = _labels_by_row(table, finder, read_labels(self.labels), "--labels")
+        kept = sorted(label_of if rows is None else label_of.keys() & rows.tolist())
+        if not kept:
+            raise SemError("--vocab and --labels have no name in common; check them")
+        return np.array(kept), [label_of[row] for row in kept]
 
 
 def labelled(table: Table, labels: dict[str, str], origin: str) -> Table:
     """The rows that have a label, with it."""
-    rows = RowFinder(table).listed_rows(list(labels), origin)
+    label_of = _labels_by_row(table, RowFinder(table), labels, origin)
+    kept = sorted(label_of)
+    return replace(table.restrict(np.array(kept)), labels=[label_of[row] for row in kept])
+
+
+def _labels_by_row(
+    table: Table, finder: RowFinder, labels: dict[str, str], origin: str
+) -> dict[int, str]:
     first_names: dict[int, str] = {}
-    for row, name in zip(rows.tolist(), labels, strict=True):
-        first = first_names.setdefault(row, name)
-        if row != NOT_FOUND and labels[first] != labels[name]:
+    for row, name in zip(finder.listed_rows(list(labels), origin).tolist(), labels, strict=True):
+        if row != NOT_FOUND and labels[first := first_names.setdefault(row, name)] != labels[name]:
             raise SemError(
                 f"'{first}' and '{name}' in {origin} are both '{table.rows[row]}' "
                 "and have different labels; keep one"
             )
-    kept = sorted(first_names.keys() - {NOT_FOUND})
-    return replace(
-        table.restrict(np.array(kept)), labels=[labels[first_names[row]] for row in kept]
-    )
+    return {row: labels[name] for row, name in first_names.items()}

@@ -14,7 +14,7 @@ from semtools.errors import SemError, UsageError
 from semtools.formats.sources import STANDARD_INPUT, Source
 from semtools.settings import LISTS, TEXT_KEYS, Settings, as_list, differences, text_settings
 from semtools.table import Table
-from semtools.text.lookup import RowFinder
+from semtools.text.lookup import RowFinder, settings_of
 from semtools.text.rules import WordRules, builtin_stop_words
 from semtools.text.stems import STEMMERS
 
@@ -123,6 +123,13 @@ class TextOptions:
         corpus, lang = with_language(corpus) if self.lang == "auto" else (corpus, self.lang)
         return Text(corpus, {"lang": lang, "stem": "none", **self._given({"lang": lang})})
 
+    def for_queries(self, table: Table) -> Settings:
+        """The settings by which to look up words in this table."""
+        if not table.is_foreign:
+            return self.matching(table.settings, "the table")
+        settings = settings_of(table)
+        return {**settings, **self._given(settings)}
+
     def matching(self, like: Settings, owner: str, tokenized: Settings | None = None) -> Settings:
         """The text settings in `like`. Options may repeat them, and so supply a long list."""
         like = text_settings(like)
@@ -158,6 +165,14 @@ class TextOptions:
             given["pretokenized"] = "yes"
         return given | self._lists(WordRules({**base, **given}))
 
+    def stop_words(self, rules: WordRules) -> str:
+        from semtools.formats.lists import read_words
+
+        name = str(self.stopwords)
+        if re.fullmatch(r"auto|[a-z]{2}", name):
+            return builtin_stop_words(name.replace("auto", rules.lang))
+        return as_list(rules.fold(read_words(name)))
+
     def _lists(self, rules: WordRules) -> dict[str, str]:
         if not (self.stopwords or self.lemmas or self.phrases):
             return {}
@@ -165,10 +180,8 @@ class TextOptions:
         from semtools.text.tokenizer import runs_of
 
         lists = {}
-        if self.stopwords and re.fullmatch(r"auto|[a-z]{2}", self.stopwords):
-            lists["stopwords"] = builtin_stop_words(self.stopwords.replace("auto", rules.lang))
-        elif self.stopwords:
-            lists["stopwords"] = as_list(rules.fold(read_words(self.stopwords)))
+        if self.stopwords:
+            lists["stopwords"] = self.stop_words(rules)
         if self.lemmas:
             pairs = [(f, lemma) for f, lemma in read_lemmas(self.lemmas).items() if " " not in f]
             forms = rules.fold([form for form, _ in pairs])
