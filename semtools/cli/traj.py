@@ -15,7 +15,7 @@ from semtools.formats.sources import STANDARD_INPUT
 from semtools.formats.spill import SpillFile
 from semtools.formats.tsv_writer import Column
 from semtools.learning import trajectories
-from semtools.learning.paths import Paths
+from semtools.learning.paths import TextPaths
 from semtools.table import Table
 from semtools.tape import Store
 
@@ -28,7 +28,7 @@ def main(
         bool, typer.Option("--raw-counts", help="Counts, not shares. They reveal a text's length.")
     ] = False,
     extended: Annotated[
-        bool, typer.Option("--extended", help="Our own features, which do not depend on length.")
+        bool, typer.Option("--extended", help="Add our own features, free of a text's length.")
     ] = False,
     sample: Annotated[
         int | None,
@@ -53,17 +53,24 @@ def main(
     Words without a vector are skipped. Five series are measured along the path: d1, d2 and d3,
     the distances to the next three words, and a12 and a23, the angles at the middle of words
     (1, 2, 3) and (1, 3, 4), from 0 for straight back to 1 for straight on. Each gives a histogram
-    of ten equal bins from its minimum to its maximum.
+    of ten equal bins from its minimum to its maximum. These extremes spread as a text grows, so
+    --extended, whose rows must not tell length, averages the histograms over 50-word stretches.
 
     Columns:
       id          the document, then its label and group if it has them
       length      with --lengths, the words in the text, for sem-classify's length baseline
       d1_value1   the centre of a bin; up to d1_value10, and so for each series
       d1_freq1    the share of the series in that bin
+      centre1     with --extended, the mean position on axis 1; likewise for each axis
+      stride1     the mean size of a step along axis 1
+      heading1_2  the mean product of a step's direction on axes 1 and 2; up to axis 32
+      reach4_8    the mean distance covered in 4 steps, on the first 8 axes
+      return4     the share of points where the path was 4 steps before
       step, word  with --path, a point's place and word; its coordinates follow
 
     Examples:
       sem-traj -s space.npz columns/ | sem-classify --classifier all
+      sem-traj -s space.npz --extended columns/ | sem-classify
       sem-traj -s space.npz --sample 20 --lengths columns/ > samples.tsv
       echo "kedi köpek elma" | sem-traj -s space.npz --path
     """
@@ -89,7 +96,7 @@ def main(
     output.stream(tables if lengths or output.is_npz() else (replace(t, facts={}) for t in tables))
 
 
-def _steps(all_paths: Iterator[Paths], space: Table) -> Iterator[list[Column]]:
+def _steps(all_paths: Iterator[TextPaths], space: Table) -> Iterator[list[Column]]:
     words = np.array(space.rows, object)
     for paths in all_paths:
         ids = np.array(paths.documents.ids, object)

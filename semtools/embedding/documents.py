@@ -72,7 +72,7 @@ def document_vectors(
         vectors = vectors / np.where(lengths, lengths, 1).astype(np.float32)
     document = _Open(np.zeros(width), *(np.zeros(n, np.int64) for n in (height, height, 1)))
     settings = {**text_settings(text.settings), "pool": pool}
-    for rows, ends, finished in background(known_words(text, keys)):
+    for rows, ends, finished, _ in background(known_words(text, keys)):
         done = 0
         for start, stop in even_parts(len(ends), _DOCUMENTS_A_BLOCK):
             pooled, block = np.empty((stop - start, width), np.float32), finished[start:stop]

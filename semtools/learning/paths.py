@@ -9,6 +9,7 @@ import numpy as np
 from semtools.arrays import Array, running_sum
 from semtools.corpus import Documents
 from semtools.tape import Store, Tape
+from semtools.text.translation import KnownWords
 from semtools.threads import even_parts
 
 # Points measured at a time, which bounds memory however long a text is.
@@ -26,13 +27,13 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class Paths:
-    """The whole paths of some documents, end to end."""
+    """Whole paths, end to end."""
 
     rows: Array | Tape
     bounds: Array
-    documents: Documents
-    # Words in each text, with or without a vector.
-    lengths: Array
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
 
     @property
     def is_one_piece(self) -> bool:
@@ -45,21 +46,26 @@ class Paths:
             yield Piece(self.rows[first:stop], bounds, start - first)
 
 
-def whole_paths(
-    batches: Iterable[tuple[Array, Array, Documents, Array]], store: Store
-) -> Iterator[Paths]:
+@dataclass(frozen=True)
+class TextPaths(Paths):
+    documents: Documents
+    # Words in each text, with or without a vector.
+    lengths: Array
+
+
+def whole_paths(batches: Iterable[KnownWords], store: Store) -> Iterator[TextPaths]:
     """Rejoin the texts that batches cut. A long one waits on tape until its end comes."""
     waiting, tape = np.empty(0, np.int32), None
     for rows, ends, documents, lengths in batches:
         rows, ends = np.concatenate([waiting, rows]), ends + len(waiting)
         if tape and len(ends):
             tape.append(rows[: ends[0]])
-            yield Paths(tape, np.array([0, len(tape)]), documents[:1], lengths[:1])
+            yield TextPaths(tape, np.array([0, len(tape)]), documents[:1], lengths[:1])
             rows, ends, tape = rows[ends[0] :], ends[1:] - ends[0], None
             documents, lengths = documents[1:], lengths[1:]
         bounds = np.append(0, ends)
         if len(ends):
-            yield Paths(rows[: ends[-1]], bounds, documents, lengths)
+            yield TextPaths(rows[: ends[-1]], bounds, documents, lengths)
         waiting = rows[bounds[-1] :]
         if len(waiting) > PIECE_POINTS // 2:
             tape = tape or store.tape(np.int32)
@@ -67,20 +73,31 @@ def whole_paths(
             waiting = waiting[:0]
 
 
-def samples_of(paths: Paths, size: int) -> Iterator[Paths]:
-    """Each path cut into runs of `size` points, without the rest. A source is their group."""
-    documents = paths.documents
-    firsts = running_sum(np.diff(paths.bounds) // size)
+def runs_of(paths: Paths, size: int, cover: bool) -> Iterator[tuple[Array, Array, Paths]]:
+    """Paths cut into runs of `size` points: each run's source, its number there, and the runs.
+
+    What is left over is dropped; or, to `cover` it, a last run steps back to be full if it can.
+    """
+    points = np.diff(paths.bounds)
+    firsts = running_sum(-(-points // size) if cover else points // size)
     for start, stop in even_parts(int(firsts[-1]), max(PIECE_POINTS // max(size, 256), 1)):
         sources = np.searchsorted(firsts, np.arange(start, stop), "right") - 1
         numbers = np.arange(start, stop) - firsts[sources]
-        places = paths.bounds[sources] + numbers * size
-        span = paths.rows[int(places[0]) : int(places[-1]) + size]
-        rows = np.lib.stride_tricks.sliding_window_view(span, size)[places - places[0]]
+        sizes = np.minimum(points[sources], size)
+        places = paths.bounds[sources] + np.minimum(numbers * size, points[sources] - sizes)
+        span = paths.rows[int(places[0]) : int(places[-1] + sizes[-1])]
+        bounds = running_sum(sizes)
+        rows = span[np.arange(bounds[-1]) + np.repeat(places - places[0] - bounds[:-1], sizes)]
+        yield sources, numbers, Paths(rows, bounds)
+
+
+def samples_of(texts: TextPaths, size: int) -> Iterator[TextPaths]:
+    """Runs of equal length as documents. Their group is their source's, or else the source."""
+    documents = texts.documents
+    for sources, numbers, runs in runs_of(texts, size, cover=False):
         named = Documents(
             [f"{documents.ids[s]}#{n + 1}" for s, n in zip(sources, numbers, strict=True)],
             [documents.labels[source] for source in sources],
             [documents.groups[source] or documents.ids[source] for source in sources],
         )
-        lengths = np.full(len(named), size)
-        yield Paths(rows.reshape(-1), running_sum(lengths), named, lengths)
+        yield TextPaths(runs.rows, runs.bounds, named, np.diff(runs.bounds))

@@ -8,7 +8,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.kernels import inline, kernel, prefetch
-from semtools.learning.paths import Paths, Piece
+from semtools.learning.paths import Paths, Piece, runs_of
 from semtools.threads import parallel_map
 
 SERIES = ("d1", "d2", "d3", "a12", "a23")
@@ -21,6 +21,8 @@ HISTOGRAM_COLUMNS = [
 ]
 # A series is constant if it varies less than the rounding of float32 vectors makes it vary.
 _ROUNDING = 1e-6
+# Shorter than nearly any text that is worth describing, yet five values a bin.
+STRETCH = 50
 _LOOK_BACK = 3
 _FETCH_AHEAD = 8
 
@@ -41,6 +43,15 @@ def histograms(paths: Paths, vectors: Array, raw_counts: bool) -> Array:
     frequencies = counts if raw_counts else counts / np.maximum(counts.sum(2, keepdims=True), 1)
     centres = (edges[:, :, :-1] + edges[:, :, 1:]) / 2
     return np.concatenate([centres, frequencies], axis=2).reshape(len(edges), -1)
+
+
+def stretch_histograms(paths: Paths, vectors: Array) -> Array:
+    """The mean over stretches of one length, as extremes grow with the points they come from."""
+    sums, counts = np.zeros((len(paths), len(HISTOGRAM_COLUMNS))), np.zeros(len(paths))
+    for sources, _, stretches in runs_of(paths, STRETCH, cover=True):
+        np.add.at(sums, sources, histograms(stretches, vectors, raw_counts=False))
+        np.add.at(counts, sources, 1)
+    return sums / np.maximum(counts, 1)[:, None]
 
 
 def _measured(vectors: Array, piece: Piece) -> tuple[Piece, Array, Array]:

@@ -7,8 +7,9 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.errors import SemError
-from semtools.learning.paths import Paths, samples_of, whole_paths
-from semtools.learning.traj_histograms import HISTOGRAM_COLUMNS, histograms
+from semtools.learning.paths import Paths, TextPaths, samples_of, whole_paths
+from semtools.learning.traj_histograms import HISTOGRAM_COLUMNS, histograms, stretch_histograms
+from semtools.learning.traj_means import mean_columns, path_means
 from semtools.table import Table
 from semtools.tape import Store
 from semtools.text.tokenizer import Text
@@ -29,9 +30,8 @@ class Describing:
 
 def text_paths(
     text: Text, keys: Sequence[str], sample: int | None, store: Store, enough: int = 1
-) -> Iterator[Paths]:
-    batches = known_words(text, keys, sample or enough)
-    wholes = whole_paths(((r, e, d, np.diff(e, prepend=0)) for r, e, d in batches), store)
+) -> Iterator[TextPaths]:
+    wholes = whole_paths(known_words(text, keys, sample or enough), store)
     if not sample:
         yield from wholes
         return
@@ -49,14 +49,15 @@ def trajectory_tables(
 ) -> Iterator[Table]:
     """A row for each document, in blocks. `keys` holds the token for each row of the space."""
     vectors = np.ascontiguousarray(space.dense(np.float32))
+    columns = HISTOGRAM_COLUMNS + (mean_columns(vectors.shape[1]) if options.extended else [])
 
-    def described(paths: Paths) -> Table:
+    def described(paths: TextPaths) -> Table:
         documents = paths.documents
         return Table(
             "features",
-            histograms(paths, vectors, options.raw_counts),
+            _features(paths, vectors, options),
             documents.ids,
-            HISTOGRAM_COLUMNS,
+            columns,
             labels=documents.labels if any(documents.labels) else None,
             groups=documents.groups if any(documents.groups) else None,
             facts={"length": paths.lengths},
@@ -66,10 +67,18 @@ def trajectory_tables(
     return parallel_map(described, background(all_paths))
 
 
+def _features(paths: Paths, vectors: Array, options: Describing) -> Array:
+    if options.extended and not options.raw_counts:
+        lectures = stretch_histograms(paths, vectors)
+    else:
+        lectures = histograms(paths, vectors, options.raw_counts)
+    return np.hstack([lectures, path_means(paths, vectors)]) if options.extended else lectures
+
+
 def path_steps(paths: Paths) -> Iterator[tuple[Array, Array, Array]]:
     """For each point: whose it is, its place on that path from 1, and its row in the space."""
     done = 0
     for piece in paths.pieces():
-        owners = np.repeat(np.arange(len(paths.documents)), np.diff(piece.bounds))
+        owners = np.repeat(np.arange(len(paths)), np.diff(piece.bounds))
         yield owners, done + np.arange(1, len(owners) + 1) - paths.bounds[owners], piece.rows
         done += len(owners)

@@ -1,6 +1,7 @@
 """Reading documents as rows of a space or of a model's vocabulary."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,29 +32,45 @@ class Translation:
         return self._rows.take(batch.tokens, mode="clip")
 
 
-def known_words(
-    text: Text, words: Sequence[str], enough: int = 1
-) -> Iterator[tuple[Array, Array, Documents]]:
-    """For each batch: the rows of its known words, where documents end among them, and who ended.
+class KnownWords(NamedTuple):
+    """Rows after the last end belong to a document that goes on in the next batch."""
 
-    Rows after the last end belong to a document that goes on in the next batch. Finally reports
-    the share of words found, and the documents with fewer than `enough` of them.
-    """
+    rows: Array
+    ends: Array
+    finished: Documents
+    # The words in each finished document, known or not.
+    lengths: Array
+
+
+def known_words(text: Text, words: Sequence[str], enough: int = 1) -> Iterator[KnownWords]:
+    """Finally reports the share of words found, and the documents with fewer than `enough`."""
     translate = Translation(words)
-    total = found = carried = 0
+    every, known = _Tally(), _Tally()
     short: list[str] = []
     for batch in text.tokens(forgetful=True):
         rows = translate(batch)
         places = np.flatnonzero(rows != ABSENT)
-        ends = np.searchsorted(places, np.flatnonzero(batch.tokens == END))
-        lengths = np.diff(ends, prepend=-carried)
-        carried = len(places) - ends[-1] if len(ends) else carried + len(places)
+        marks = np.flatnonzero(batch.tokens == END)
+        ends = np.searchsorted(places, marks)
+        reserved = np.flatnonzero(batch.tokens < FIRST_WORD)
+        lengths = every.add(marks - np.searchsorted(reserved, marks), len(rows) - len(reserved))
+        is_short = known.add(ends, len(places)) < enough
         finished = batch.finished
-        short += [finished.ids[document] for document in np.flatnonzero(lengths < enough)]
-        total += int(np.count_nonzero(batch.tokens >= FIRST_WORD))
-        found += len(places)
-        yield rows[places], ends, finished
-    note(f"{found / total:.1%} of {counted(total, 'token')} are in the space")
+        short += [finished.ids[document] for document in np.flatnonzero(is_short)]
+        yield KnownWords(rows[places], ends, finished, lengths)
+    note(f"{known.total / every.total:.1%} of {counted(every.total, 'token')} are in the space")
     if short:
         few = "no known word" if enough == 1 else f"fewer than {enough} known words"
         note(f"{counted(len(short), 'document')} with {few}: {some(short)}")
+
+
+class _Tally:
+    """Counts words by document, across batches."""
+
+    total = _last_end = 0
+
+    def add(self, ends: Array, count: int) -> Array:
+        """The lengths of the documents that end at these places among `count` more words."""
+        edges = np.append(self._last_end, self.total + ends)
+        self.total, self._last_end = self.total + count, int(edges[-1])
+        return np.diff(edges)
