@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.embedding.products import PANEL
+from semtools.kernels import LANES
 from semtools.memory import require_memory
 from semtools.progress import note, task
 
 # Up to this size a dense solution is as quick, and exact.
-SMALL = 900
+_SMALL = 900
+# Of a residual, relative to its eigenvalue. The eigenvalue's own error is about the square.
+_TOLERANCE = 0.02
 _MOST_RESTARTS = 40
 
 
@@ -35,21 +37,20 @@ class Spectrum:
 
 
 def working_type(size: int) -> Any:
-    return np.float64 if size <= SMALL else np.float32
+    return np.float64 if size <= _SMALL else np.float32
 
 
 def leading_eigenpairs(
     operator: Operator,
     count: int,
     seed: int,
-    tolerance: float,
     merit: Callable[[Array], Array] = np.positive,
 ) -> Spectrum:
     """Up to `count` eigenpairs in falling order of merit, leaving out those whose merit is not
-    above rounding noise. Each residual is at most `tolerance` times its eigenvalue."""
+    above rounding noise."""
     size, count = operator.size, min(count, operator.size)
-    capacity = PANEL * (3 * count // PANEL + 6)
-    is_small = size <= max(SMALL, capacity + PANEL)
+    capacity = LANES * (3 * count // LANES + 6)
+    is_small = size <= max(_SMALL, capacity + LANES)
     require_memory(
         32 * size**2 if is_small else np.dtype(operator.dtype).itemsize * size * (capacity + count),
         f"finding {count:,} dimensions for {size:,} words",
@@ -60,7 +61,7 @@ def leading_eigenpairs(
         values, vectors = _ranked_eigenpairs(matrix, merit)
         found = Spectrum(values, vectors, values.min())
     else:
-        found = _Lanczos(operator, capacity, seed).solve(count, tolerance, merit)
+        found = _Lanczos(operator, capacity, seed).solve(count, merit)
     noise = _noise(operator.dtype) * max(np.abs(found.values).max(), -found.lowest)
     kept = np.count_nonzero(merit(found.values[:count]) > noise)
     lowest = found.lowest if found.lowest < -noise else 0
@@ -86,28 +87,31 @@ class _Lanczos:
         self._filled = 0
         # In exact arithmetic, the next product is orthogonal to the basis before this row.
         self._coupled = 0
-        self._block = self._orthonormal(self._random_columns(PANEL), 1)
+        self._block = self._orthonormal(self._random_columns(LANES), 1)
 
-    def solve(self, count: int, tolerance: float, merit: Callable[[Array], Array]) -> Spectrum:
+    def solve(self, count: int, merit: Callable[[Array], Array]) -> Spectrum:
         lowest, restarts = 0.0, 0
         with task("solving") as advance:
             while True:
                 coupling = self._extend()
                 advance(1)
                 filled = self._filled
-                if filled < 2 * count + PANEL:
+                if filled < 2 * count + LANES:
                     continue
                 values, turns = _ranked_eigenpairs(self._projected[:filled, :filled], merit)
                 lowest = min(lowest, values.min())
-                residuals = np.linalg.norm(coupling @ turns[-PANEL:, :count], axis=0)
+                residuals = np.linalg.norm(coupling @ turns[-LANES:, :count], axis=0)
                 noise = _noise(self._basis.dtype) * np.abs(values).max()
-                if (residuals <= tolerance * np.abs(values[:count]) + noise).all():
+                # Where all eigenvalues are shifted far from 0, their spread is what counts.
+                spread = np.ptp(merit(values[: count + LANES]))
+                allowed = _TOLERANCE * np.minimum(np.abs(values[:count]), spread) + noise
+                if (residuals <= allowed).all():
                     break
                 if restarts == _MOST_RESTARTS:
                     note("the last dimensions are nearly tied and did not settle; try a lower -d")
                     break
                 if filled == len(self._basis):
-                    kept = PANEL * (3 * count // (2 * PANEL) + 2)
+                    kept = LANES * (3 * count // (2 * LANES) + 2)
                     self._restart(values[:kept], turns[:, :kept])
                     restarts += 1
         vectors = self._basis[:filled].T @ turns[:, :count].astype(self._basis.dtype)
@@ -115,7 +119,7 @@ class _Lanczos:
 
     def _extend(self) -> Array:
         """Add the waiting block to the basis. Returns how its product leaves the basis."""
-        start, stop = self._filled, self._filled + PANEL
+        start, stop = self._filled, self._filled + LANES
         self._basis[start:stop] = self._block.T
         product = self._operator.times(self._block)
         scale = float(np.linalg.norm(product[:, 0].astype(np.float64)))
@@ -128,15 +132,16 @@ class _Lanczos:
         return self._block.T @ product
 
     def _orthonormal(self, block: Array, scale: float) -> Array:
-        """Directions that have died out, as in a matrix of low rank, start again at random."""
+        """Repeats while rounding may matter: when the block is skewed, or far below its scale."""
         while True:
             squares, turns = np.linalg.eigh((block.T @ block).astype(np.float64))
-            noise = _noise(block.dtype)
-            is_alive = squares > max(noise * squares[-1], (noise * scale) ** 2)
-            block = block @ (turns[:, is_alive] / np.sqrt(squares[is_alive])).astype(block.dtype)
-            if is_alive.all() and squares[0] > 1e-2 * squares[-1]:
+            floor = max(_noise(block.dtype) * squares[-1], 1e-30)
+            block = block @ (turns / np.sqrt(np.maximum(squares, floor))).astype(block.dtype)
+            if squares[0] > max(1e-2 * squares[-1], 1e-4 * scale**2, floor):
                 return block
-            block, scale = np.hstack([block, self._random_columns(PANEL - block.shape[1])]), 1
+            # Directions that have died out, as in a matrix of low rank, start again at random.
+            is_dead = np.einsum("ij,ij->j", block, block) < _noise(block.dtype)
+            block[:, is_dead], scale = self._random_columns(int(is_dead.sum())), 1
             _remove(self._basis[: self._filled], block)
 
     def _random_columns(self, count: int) -> Array:

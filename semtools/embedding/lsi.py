@@ -1,39 +1,39 @@
 """Latent semantic indexing: truncated SVD of tf-idf, with each document scaled to length 1."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from semtools.arrays import Array, Csr
 from semtools.embedding.lanczos import working_type
-from semtools.embedding.products import by_cell, reweighted
-from semtools.embedding.request import Embedding, Request, listed
-from semtools.embedding.svd import truncated_svd
-from semtools.similarity.weights import inverse_document_frequency
+from semtools.embedding.request import Embedding, Request
+from semtools.embedding.svd import scaled_svd
+from semtools.errors import SemError
+from semtools.similarity.weights import (
+    by_cell,
+    column_sums,
+    inverse_document_frequency,
+    reciprocals,
+    reweighted,
+)
 from semtools.table import Table
-from semtools.threads import costed_parts
 
 _POWER = 1
 
 
 def lsi(table: Table, request: Request) -> Embedding:
+    if table.is_symmetric:
+        raise SemError("lsi needs words by documents; count with sem-cooc --columns documents")
     counts = table.sparse()
-    documents = counts.shape[1]
-    idf = inverse_document_frequency(np.diff(counts.indptr), documents)
+    idf = inverse_document_frequency(np.diff(counts.indptr), counts.shape[1])
 
-    def tf_idf(part: Csr, rows: slice) -> Array:
+    def tf_idf(part: Csr, rows: Array) -> Array:
         return part.data * by_cell(part, idf[rows])
 
-    squares = np.zeros(documents)
-    for start, stop in costed_parts(counts.indptr, max(documents, 1 << 18)):
-        part = counts.between(start, stop)
-        squares += np.bincount(part.indices, tf_idf(part, slice(start, stop)) ** 2, documents)
-    lengths = np.sqrt(np.where(squares, squares, 1))
+    scales = reciprocals(np.sqrt(column_sums(counts, lambda part, rows: tf_idf(part, rows) ** 2)))
     weights = reweighted(
         counts,
-        lambda part, rows: tf_idf(part, rows) / lengths[part.indices],
+        lambda part, rows: tf_idf(part, rows) * scales.take(part.indices),
         working_type(min(counts.shape)),
     )
-    vectors, values = truncated_svd(weights, request)
-    power = _POWER if request.power is None else request.power
-    vectors *= values**power
-    settings = {"power": f"{power:g}", "singular-values": listed(values)}
-    return Embedding(vectors, settings, {"idf": idf})
+    return replace(scaled_svd(weights, request, _POWER), facts={"idf": idf})

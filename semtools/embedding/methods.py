@@ -5,13 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semtools.arrays import Array
+from semtools.arrays import Array, Csr
 from semtools.embedding.lsi import lsi
+from semtools.embedding.mds import mds
 from semtools.embedding.ppmi import ppmi_svd
 from semtools.embedding.request import Embedding, Request
+from semtools.embedding.subword import subword
 from semtools.errors import SemError
 from semtools.progress import counted, note
 from semtools.table import Table, dimension_names
+
+# Fewer words say too little about their affixes.
+_LEAST_WORDS_FOR_SPELLING = 2000
 
 
 @dataclass(frozen=True)
@@ -19,25 +24,36 @@ class Method:
     embed: Callable[[Table, Request], Embedding]
     # The optional fields of a Request that it heeds.
     options: tuple[str, ...]
+    needs_counts: bool = True
 
 
 METHODS = {
+    "subword": Method(subword, ("power",)),
     "ppmi": Method(ppmi_svd, ("power",)),
+    "mds": Method(mds, ("distance", "unseen"), needs_counts=False),
     "lsi": Method(lsi, ("power",)),
 }
 
 
 def default_method(table: Table, request: Request) -> str:
-    return "ppmi" if table.is_square else "lsi"
+    if table.kind == "similarities" or request.distance or request.unseen:
+        return "mds"
+    if not table.is_square:
+        return "lsi"
+    is_wordy = not table.is_foreign and len(table.rows) >= _LEAST_WORDS_FOR_SPELLING
+    return "subword" if is_wordy else "ppmi"
 
 
 def make_space(table: Table, method: str, request: Request) -> Table:
+    _check(table, method)
     embedding = METHODS[method].embed(table, request)
     found = embedding.vectors.shape[1]
     if not found:
-        raise SemError("nothing in the table tells its words apart; give more text")
+        raise SemError("nothing in the table tells its words apart; give more text or more words")
     if found < request.dimensions:
         note(f"this table has only {counted(found, 'dimension')}, not {request.dimensions:,}")
+    for message in embedding.notes:
+        note(message)
     frequency = {name: fact for name, fact in table.facts.items() if name == "frequency"}
     return Table(
         "space",
@@ -50,6 +66,24 @@ def make_space(table: Table, method: str, request: Request) -> Table:
         table.groups,
         frequency | embedding.facts,
     )
+
+
+def _check(table: Table, method: str) -> None:
+    if table.kind == "space":
+        raise SemError(
+            "this is a space already; give it as --space to embed documents, "
+            "or pipe its sem-sim table in for a map"
+        )
+    cells = table.values.data if isinstance(table.values, Csr) else table.values
+    lowest, highest = float(cells.min(initial=0)), float(cells.max(initial=0))
+    if not np.isfinite(highest - lowest):
+        raise SemError("the table holds a value that is not a finite number; make it again")
+    is_scores = table.settings.get("measure", "count") != "count"
+    if METHODS[method].needs_counts and (lowest < 0 or highest > 1e100 or is_scores):
+        raise SemError(
+            f"{method} needs counts, which these are not; "
+            "give it sem-cooc's output, or use --method mds on a word by word table"
+        )
 
 
 def _with_fixed_signs(vectors: Array) -> Array:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from semtools.arrays import Array
-from semtools.table import Table
 
 
 @dataclass(frozen=True)
@@ -21,11 +20,8 @@ class Embedding:
     vectors: Array
     settings: dict[str, str]
     facts: dict[str, Array] = field(default_factory=dict)
-
-
-def is_known_symmetric(table: Table) -> bool:
-    """sem-cooc's word by word counts are; any other table might not be."""
-    return table.kind == "counts" and table.is_square and "context" in table.settings
+    # What the user should hear of how well it went.
+    notes: list[str] = field(default_factory=list)
 
 
 def listed(values: Array) -> str:

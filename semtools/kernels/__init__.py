@@ -23,6 +23,9 @@ R = TypeVar("R")
 _RETURNED = (0, -2)
 _loading = threading.Lock()
 
+# The width of a panel: a matrix of floats whose rows are summed in vector registers.
+LANES = 32
+
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first use, for each combination of argument types."""
@@ -86,4 +89,17 @@ def load_eight(text: Array, offset: int) -> Any:
 
 
 def trailing_zeros(bits: Any) -> int:
+    raise NotImplementedError
+
+
+def zero_lanes(panel: Array) -> Any:
+    raise NotImplementedError
+
+
+def add_row(panel: Array, row: int, factor: float, sums: Any) -> Any:
+    """sums + factor * panel[row]. The row is not checked."""
+    raise NotImplementedError
+
+
+def store_row(panel: Array, row: int, sums: Any) -> None:
     raise NotImplementedError

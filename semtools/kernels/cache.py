@@ -59,7 +59,8 @@ def _target() -> Any:
 def _fingerprint(function: Callable[..., Any], layout: Any) -> str:
     """Changes with anything that could change the machine code."""
     parts = [llvmlite.__version__, _processor(), os.environ.get("NUMBA_BOUNDSCHECK"), layout]
-    parts += [_source(str(Path(__file__).with_name("compiler.py"))), *_ingredients(function)]
+    parts += [_source(str(Path(__file__).with_name(name))) for name in ("compiler.py", "lanes.py")]
+    parts += _ingredients(function)
     return sha256(repr(parts).encode()).hexdigest()[:24]
 
 

@@ -11,6 +11,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from semtools import kernels
+from semtools.kernels import lanes
 
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
@@ -97,4 +98,7 @@ _INSTRUCTIONS: dict[Any, Any] = {
     kernels.prefetch: intrinsic(_prefetch),
     kernels.load_eight: intrinsic(_load_eight),
     kernels.trailing_zeros: intrinsic(_trailing_zeros),
+    kernels.zero_lanes: intrinsic(lanes.zero_lanes),
+    kernels.add_row: intrinsic(lanes.add_row),
+    kernels.store_row: intrinsic(lanes.store_row),
 }

@@ -1,10 +1,61 @@
-"""Turning counts into weights."""
+"""Turning counts into weights, a few rows at a time so that no wide copy of the cells is made."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from semtools.arrays import Array, Csr, stack_rows
+from semtools.memory import release_pages
 from semtools.table import Table
-from semtools.threads import costed_parts, in_parts
+from semtools.threads import costed_parts, in_parts, parallel_map
+
+# Given some rows of a matrix and their numbers, returns a value for each of their cells.
+Weigh: TypeAlias = Callable[[Csr, Array], Array]
+
+_CELLS_A_SLICE = 1 << 17
+_CELLS_A_RELEASE = 1 << 25
+
+
+def each_slice(matrix: Csr, work: Callable[[Csr, Array], Any]) -> list[Any]:
+    return in_parts(
+        lambda start, stop: work(matrix.between(start, stop), np.arange(start, stop)),
+        costed_parts(matrix.indptr, _CELLS_A_SLICE),
+    )
+
+
+def by_cell(part: Csr, row_values: Array) -> Array:
+    return np.repeat(row_values, np.diff(part.indptr))
+
+
+def reweighted(matrix: Csr, weigh: Weigh, dtype: Any) -> Csr:
+    """The same cells, sharing their indices, with other values."""
+    data = np.empty(matrix.cells, dtype)
+
+    def fill(part: Csr, rows: Array) -> None:
+        first, last = matrix.indptr[rows[0]], matrix.indptr[rows[-1] + 1]
+        data[first:last] = weigh(part, rows)
+        if first // _CELLS_A_RELEASE != last // _CELLS_A_RELEASE:
+            release_pages(matrix.data)
+
+    each_slice(matrix, fill)
+    return matrix.with_data(data)
+
+
+def column_sums(matrix: Csr, weigh: Weigh = lambda part, rows: part.data) -> Array:
+    width = matrix.shape[1]
+
+    def sums(span: tuple[int, int]) -> Array:
+        part = matrix.between(*span)
+        return np.bincount(part.indices, weigh(part, np.arange(*span)), width)
+
+    parts = costed_parts(matrix.indptr, max(width, _CELLS_A_SLICE))
+    return sum(parallel_map(sums, parts), np.zeros(width))
+
+
+def reciprocals(values: Array) -> Array:
+    """0 for 0."""
+    return np.divide(1, values, out=np.zeros_like(values), where=values > 0)
 
 
 def inverse_document_frequency(holders: Array, documents: int) -> Array:
@@ -12,31 +63,33 @@ def inverse_document_frequency(holders: Array, documents: int) -> Array:
     return np.log((1 + documents) / (1 + holders)) + 1
 
 
-def ppmi(rows: Csr, row_sums: Array, column_sums: Array) -> Csr:
-    """PPMI for some rows of counts, given their sums and the whole table's column sums."""
-    expected = np.repeat(row_sums, np.diff(rows.indptr)) * column_sums[rows.indices]
-    ratios = rows.data * column_sums.sum() / expected
-    positive = rows.with_data(ratios).keep(ratios > 1)
-    return positive.with_data(np.log(positive.data))
-
-
 class Ppmi:
     """The PPMI matrix of a table of counts, as much of it as is asked for."""
 
     def __init__(self, table: Table) -> None:
         counts = self._counts = table.sparse()
-        self._row_sums = self._column_sums = counts.row_sums()
-        if not table.is_symmetric:
-            self._column_sums = np.bincount(counts.indices, counts.data, counts.shape[1])
+        rows = counts.row_sums()
+        columns = rows if table.is_symmetric else column_sums(counts)
+        self._total = rows.sum()
+        self._row_sums, self._column_sums = (np.where(sums, sums, 1) for sums in (rows, columns))
+
+    def _weigh(self, part: Csr, rows: Array, dtype: Any) -> Array:
+        expected = by_cell(part, self._row_sums[rows])
+        expected *= self._column_sums.take(part.indices)
+        ratios = np.divide(part.data * self._total, expected, out=expected).astype(dtype)
+        return np.log(np.maximum(ratios, 1, out=ratios), out=ratios)
+
+    def _positive(self, part: Csr, rows: Array, dtype: Any) -> Csr:
+        weights = self._weigh(part, rows, dtype)
+        return part.with_data(weights).keep(weights > 0)
 
     def rows(self, rows: Array) -> Csr:
-        return ppmi(self._counts.take_rows(rows), self._row_sums[rows], self._column_sums)
+        return self._positive(self._counts.take_rows(rows), rows, np.float64)
 
     def whole(self) -> Csr:
-        def block(start: int, stop: int) -> Csr:
-            rows = self._counts.between(start, stop)
-            weights = ppmi(rows, self._row_sums[start:stop], self._column_sums)
-            return weights.with_data(weights.data.astype(np.float32))
-
-        blocks = in_parts(block, costed_parts(self._counts.indptr, 1 << 17))
+        blocks = each_slice(self._counts, lambda part, rows: self._positive(part, rows, np.float32))
         return stack_rows(blocks, self._counts.shape[1])
+
+    def in_place_of_counts(self, dtype: Any) -> Csr:
+        """With its zeros left in, which saves a second array of indices."""
+        return reweighted(self._counts, lambda part, rows: self._weigh(part, rows, dtype), dtype)

@@ -1,0 +1,105 @@
+"""Classical multidimensional scaling, exact on sparse scores without a dense matrix."""
+
+import numpy as np
+
+from semtools.arrays import Array, Csr
+from semtools.embedding.distances import DISTANCES, HEED_UNSEEN, Products, default_distance
+from semtools.embedding.lanczos import Operator, leading_eigenpairs
+from semtools.embedding.products import times
+from semtools.embedding.request import Embedding, Request, listed
+from semtools.errors import SemError, UsageError
+from semtools.memory import require_memory
+from semtools.progress import counted, some
+from semtools.similarity.weights import each_slice
+from semtools.table import Table
+
+
+def mds(table: Table, request: Request) -> Embedding:
+    if not table.is_square:
+        raise SemError("mds needs a word by word table; make one with sem-cooc or sem-sim")
+    distance = request.distance or default_distance(table)
+    if request.unseen is not None and distance not in HEED_UNSEEN:
+        rules = " or ".join(HEED_UNSEEN)
+        raise UsageError(f"--unseen applies only to --distance {rules}; change or drop it")
+    scores = _symmetric_scores(table)
+    products = DISTANCES[distance](table, scores, request.unseen)
+    whole = _centred_square_norm(products)
+    if not whole:
+        return Embedding(np.zeros((len(table.rows), 0)), {})
+    found = leading_eigenpairs(_centred(products), request.dimensions, request.seed)
+    fit = min(np.square(found.values).sum() / whole, 1)
+    values = found.values * products.unit
+    if values.max(initial=0) > 1e76:
+        raise SemError("these coordinates pass 1e38; scale the scores, as --normalize does")
+    settings = {"distance": distance, "fit": f"{fit:.6g}", "eigenvalues": listed(values)}
+    notes = _doubts(table, scores, request)
+    notes.append(f"fit {fit:.4f}; eigenvalues {some([f'{value:.6g}' for value in values], 10)}")
+    if request.unseen:
+        settings["unseen"] = f"{request.unseen:g}"
+    if found.lowest:
+        lowest = settings["lowest-eigenvalue"] = f"{found.lowest * products.unit:.6g}"
+        notes.append(f"the distances are not Euclidean: negative eigenvalues reach {lowest}")
+    return Embedding(
+        found.vectors * np.sqrt(values).astype(found.vectors.dtype), settings, {}, notes
+    )
+
+
+def _symmetric_scores(table: Table) -> Csr:
+    values, size = table.values, len(table.rows)
+    if isinstance(values, Csr) and table.is_symmetric:
+        return values
+    dtype = np.result_type(values.dtype, np.float32)
+    require_memory(
+        (values.cells if isinstance(values, Csr) else size**2) * (3 * dtype.itemsize + 4),
+        f"MDS of {size:,} words",
+        "keep fewer with --max-words or --vocab",
+    )
+    if isinstance(values, Csr):
+        halves = values.with_data(np.divide(values.data, 2, dtype=dtype)).scipy()
+        return Csr.of(halves + halves.T)
+    mean = np.add(values, values.T, dtype=dtype, order="C")
+    mean /= 2
+    columns = np.tile(np.arange(size, dtype=np.int32), size)
+    return Csr(np.arange(size + 1) * size, columns, mean.ravel(), (size, size))
+
+
+def _centred(products: Products) -> Operator:
+    def centred_product(block: Array) -> Array:
+        block = block - _column_means(block)
+        product = times(products.cells, block)
+        product += products.shift * block
+        product -= _column_means(product)
+        return product
+
+    return Operator(centred_product, products.cells.shape[0], products.cells.dtype)
+
+
+def _column_means(block: Array) -> Array:
+    return block.mean(axis=0, dtype=np.float64).astype(block.dtype)
+
+
+def _centred_square_norm(products: Products) -> float:
+    """The squared Frobenius norm of B; 0 if only rounding is left of it."""
+    cells, shift, size = products.cells, products.shift, products.cells.shape[0]
+    # The cells' diagonal is 0 wherever there is a shift.
+    squares = each_slice(cells, lambda part, rows: np.square(part.data, dtype=np.float64).sum())
+    uncentred = sum(squares) + size * shift**2
+    means = (cells.row_sums() + shift) / size
+    norm = uncentred - 2 * size * (means @ means) + means.sum() ** 2
+    return float(norm) if norm > 1e-13 * uncentred else 0
+
+
+def _doubts(table: Table, scores: Csr, request: Request) -> list[str]:
+    """Nothing in a table made elsewhere says whether it holds scores or distances."""
+    if not table.is_foreign:
+        return []
+    words = np.arange(scores.shape[0])
+    own = np.count_nonzero(scores.at(words, words))
+    blank = (len(words) * (len(words) - 1) + own - np.count_nonzero(scores.data)) // 2
+    if request.distance == "given" and blank and not request.unseen:
+        return [
+            f"{counted(int(blank), 'pair')} at distance 0; if that means unknown, give --unseen"
+        ]
+    if not request.distance and not own and not blank:
+        return ["taking the numbers as closeness; if they are distances, give --distance given"]
+    return []

@@ -1,0 +1,82 @@
+"""PPMI vectors, each helped by the words that begin or end as it does."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from semtools.arrays import Array, Csr, running_sum, unit_rows
+from semtools.counting.algebra import transposed
+from semtools.embedding.ppmi import ppmi_svd
+from semtools.embedding.products import times
+from semtools.embedding.request import Embedding, Request
+from semtools.kernels import LANES
+from semtools.similarity.weights import reciprocals
+from semtools.table import Table
+from semtools.text.lexicon import Lexicon, Spans, padded
+from semtools.threads import even_parts, in_parts
+
+_PREFIX_LETTERS = range(3, 9)
+_SUFFIX_LETTERS = range(1, 5)
+_LEAST_WORDS_AN_AFFIX = 3
+_RIDGE = 6
+_STEPS = 5
+_WEIGHT_OF_SPELLING = 2
+
+
+def subword(table: Table, request: Request) -> Embedding:
+    plain = ppmi_svd(table, request)
+    vectors = unit_rows(plain.vectors.astype(np.float32, copy=False))
+    affixes = _affixes(table.rows)
+    holders = transposed(affixes)
+
+    def add_spelling(start: int, stop: int) -> None:
+        fitted = _ridge_fit(affixes, holders, vectors[:, start:stop])
+        vectors[:, start:stop] += _WEIGHT_OF_SPELLING * fitted
+
+    in_parts(add_spelling, even_parts(vectors.shape[1], LANES))
+    return replace(plain, vectors=unit_rows(vectors))
+
+
+def _affixes(words: list[str]) -> Csr:
+    """Words by affixes, with a 1 where a word has one that several words have."""
+    # At four bytes a letter, any affix is a span found by arithmetic.
+    text = padded("".join(words).encode("utf-32-le", "replace"))
+    edges = 4 * running_sum(np.fromiter(map(len, words), np.int64, len(words)))
+    starts, stops = edges[:-1], edges[1:]
+    spans = [(starts, starts + 4 * letters) for letters in _PREFIX_LETTERS]
+    spans += [(stops - 4 * letters, stops) for letters in _SUFFIX_LETTERS]
+    columns, width = np.full((len(words), len(spans)), -1, np.int32), 0
+    for place, (firsts, lasts) in enumerate(spans):
+        fits = np.flatnonzero((firsts >= starts) & (lasts <= stops))
+        ids = Lexicon().intern(Spans(text, firsts[fits], lasts[fits]))
+        is_shared = np.bincount(ids) >= _LEAST_WORDS_AN_AFFIX
+        columns[fits, place] = np.where(is_shared, width + np.cumsum(is_shared) - 1, -1)[ids]
+        width += int(is_shared.sum())
+    indices, indptr = columns[columns >= 0], running_sum((columns >= 0).sum(axis=1))
+    return Csr(indptr, indices, np.ones(len(indices), np.float32), (len(words), width))
+
+
+def _ridge_fit(affixes: Csr, holders: Csr, targets: Array) -> Array:
+    """Each target as a sum of affix vectors, by preconditioned conjugate gradients."""
+    scales = 1 / (np.diff(holders.indptr).astype(np.float32)[:, None] + _RIDGE)
+    fitted, residual = np.zeros_like(targets), times(holders, targets)
+    direction, progress = np.zeros_like(residual), np.zeros(targets.shape[1], np.float32)
+    for _ in range(_STEPS):
+        steepest = residual * scales
+        earlier, progress = progress, _column_products(residual, steepest)
+        direction = steepest + direction * (progress * _inverse(earlier))
+        change = times(affixes, direction)
+        curved = times(holders, change) + _RIDGE * direction
+        step = progress * _inverse(_column_products(direction, curved))
+        fitted += step * change
+        residual -= step * curved
+    return fitted
+
+
+def _column_products(first: Array, second: Array) -> Array:
+    return np.einsum("ij,ij->j", first, second)
+
+
+def _inverse(values: Array) -> Array:
+    """A column that is already solved has only rounding left to divide by."""
+    return reciprocals(np.where(values > 1e-20, values, 0))
