@@ -14,6 +14,8 @@ from semtools.threads import even_parts
 
 # Points measured at a time, which bounds memory however long a text is.
 PIECE_POINTS = 1 << 18
+# And paths at a time, since a row of features is far larger than a short text.
+_MOST_PATHS = 1 << 10
 
 
 class Piece(NamedTuple):
@@ -64,8 +66,11 @@ def whole_paths(batches: Iterable[KnownWords], store: Store) -> Iterator[TextPat
             rows, ends, tape = rows[ends[0] :], ends[1:] - ends[0], None
             documents, lengths = documents[1:], lengths[1:]
         bounds = np.append(0, ends)
-        if len(ends):
-            yield TextPaths(rows[: ends[-1]], bounds, documents, lengths)
+        for start, stop in even_parts(len(ends), _MOST_PATHS):
+            span, edges = slice(start, stop), bounds[start : stop + 1]
+            yield TextPaths(
+                rows[edges[0] : edges[-1]], edges - edges[0], documents[span], lengths[span]
+            )
         waiting = rows[bounds[-1] :]
         if len(waiting) > PIECE_POINTS // 2:
             tape = tape or store.tape(np.int32)
@@ -80,7 +85,7 @@ def runs_of(paths: Paths, size: int, cover: bool) -> Iterator[tuple[Array, Array
     """
     points = np.diff(paths.bounds)
     firsts = running_sum(-(-points // size) if cover else points // size)
-    for start, stop in even_parts(int(firsts[-1]), max(PIECE_POINTS // max(size, 256), 1)):
+    for start, stop in even_parts(int(firsts[-1]), min(max(PIECE_POINTS // size, 1), _MOST_PATHS)):
         sources = np.searchsorted(firsts, np.arange(start, stop), "right") - 1
         numbers = np.arange(start, stop) - firsts[sources]
         sizes = np.minimum(points[sources], size)

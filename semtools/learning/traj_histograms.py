@@ -22,7 +22,7 @@ HISTOGRAM_COLUMNS = [
 # A series is constant if it varies less than the rounding of float32 vectors makes it vary.
 _ROUNDING = 1e-6
 # Shorter than nearly any text that is worth describing, yet five values a bin.
-STRETCH = 50
+_STRETCH = 50
 _LOOK_BACK = 3
 _FETCH_AHEAD = 8
 
@@ -48,8 +48,11 @@ def histograms(paths: Paths, vectors: Array, raw_counts: bool) -> Array:
 def stretch_histograms(paths: Paths, vectors: Array) -> Array:
     """The mean over stretches of one length, as extremes grow with the points they come from."""
     sums, counts = np.zeros((len(paths), len(HISTOGRAM_COLUMNS))), np.zeros(len(paths))
-    for sources, _, stretches in runs_of(paths, STRETCH, cover=True):
-        np.add.at(sums, sources, histograms(stretches, vectors, raw_counts=False))
+    for sources, features in parallel_map(
+        lambda runs: (runs[0], histograms(runs[2], vectors, raw_counts=False)),
+        runs_of(paths, _STRETCH, cover=True),
+    ):
+        np.add.at(sums, sources, features)
         np.add.at(counts, sources, 1)
     return sums / np.maximum(counts, 1)[:, None]
 

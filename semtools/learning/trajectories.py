@@ -10,6 +10,7 @@ from semtools.errors import SemError
 from semtools.learning.paths import Paths, TextPaths, samples_of, whole_paths
 from semtools.learning.traj_histograms import HISTOGRAM_COLUMNS, histograms, stretch_histograms
 from semtools.learning.traj_means import mean_columns, path_means
+from semtools.progress import counted, note
 from semtools.table import Table
 from semtools.tape import Store
 from semtools.text.tokenizer import Text
@@ -35,13 +36,14 @@ def text_paths(
     if not sample:
         yield from wholes
         return
-    found = False
+    count = 0
     for paths in wholes:
         for samples in samples_of(paths, sample):
-            found = True
+            count += len(samples)
             yield samples
-    if not found:
+    if not count:
         raise SemError(f"no text has {sample:,} known words; give a smaller --sample")
+    note(f"cut {counted(count, 'sample')}; shorter texts and leftover words get no row")
 
 
 def trajectory_tables(
