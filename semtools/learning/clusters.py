@@ -5,14 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.learning.kmeans import kmeans, normalised
+
+_MOST_SUGGESTED = 100
+_MOST_TRIED = 12
+_SAMPLE = 400
+# The mean silhouette from which clusters count as plainly apart.
+_CLEAR = 0.4
 
 
 def numbered(clusters: Array) -> Array:
-    """From 1, largest first; of equal ones, the one whose first row comes first."""
+    """From 1, in the order of their first rows. Clusters of one row come last."""
     _, firsts, inverse, sizes = np.unique(
         clusters, return_index=True, return_inverse=True, return_counts=True
     )
-    return np.argsort(np.lexsort((firsts, -sizes)))[inverse] + 1
+    return np.argsort(np.lexsort((firsts, sizes == 1)))[inverse] + 1
 
 
 def matching_accuracy(clusters: Array, labels: Sequence[str]) -> float:
@@ -23,3 +30,29 @@ def matching_accuracy(clusters: Array, labels: Sequence[str]) -> float:
     shared = np.zeros((rows.max() + 1, columns.max() + 1), np.int32)
     np.add.at(shared, (rows, columns), 1)
     return float(shared[linear_sum_assignment(shared, maximize=True)].sum() / len(labels))
+
+
+def suggested_count(points: Array, seed: int) -> int:
+    """The count with the best silhouette, if a few clusters stand out; otherwise √(rows / 2)."""
+    size = len(points)
+    sample = normalised(points[np.sort(np.random.default_rng(seed).permutation(size)[:_SAMPLE])])
+    squares = np.einsum("ij,ij->i", sample, sample)
+    distances = np.sqrt(np.maximum(squares[:, None] + squares - 2 * sample @ sample.T, 0))
+    tried = range(2, min(_MOST_TRIED, size // 2) + 1)
+    scores = [_silhouette(distances, kmeans(sample, count, seed, 2)) for count in tried]
+    if max(scores, default=0) >= _CLEAR:
+        return tried[int(np.argmax(scores))]
+    return min(max(round((size / 2) ** 0.5), 2), _MOST_SUGGESTED)
+
+
+def _silhouette(distances: Array, clusters: Array) -> float:
+    clusters = numbered(clusters) - 1
+    sizes, own = np.bincount(clusters), (np.arange(len(clusters)), clusters)
+    if len(sizes) < 2:
+        return 0
+    sums = distances @ np.eye(len(sizes), dtype=distances.dtype)[clusters]
+    within, means = sums[own] / np.maximum(sizes[clusters] - 1, 1), sums / sizes
+    means[own] = np.inf
+    between = means.min(axis=1)
+    scores = (between - within) / np.maximum(np.maximum(within, between), 1e-12)
+    return float(np.mean(scores * (sizes[clusters] > 1)))

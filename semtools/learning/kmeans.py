@@ -1,4 +1,4 @@
-"""k-means by Hartigan's rule, which needs fewer passes than Lloyd's and stops at a lower inertia."""
+"""k-means by Hartigan's rule, which reaches a lower inertia than Lloyd's in fewer passes."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ from semtools.kernels import inline, kernel
 from semtools.progress import track
 from semtools.threads import even_parts
 
-_MOST_STARTS = 10
 # The multiplications that one pass of every start may take together.
 _WORK_OF_STARTS = 100_000_000
 _LEAST_SAMPLE = 5000
@@ -26,14 +25,14 @@ class _Clusters(NamedTuple):
     sizes: Array
 
 
-def kmeans(points: Array, count: int, seed: int = 0) -> Array:
-    """Each point's cluster. There are fewer than `count` only if there are fewer distinct points."""
+def kmeans(points: Array, count: int, seed: int = 0, most_starts: int = 10) -> Array:
+    """Each point's cluster. Fewer than `count` distinct points make fewer clusters."""
     points = normalised(points)
     chance = np.random.default_rng(seed)
     wanted = max(_LEAST_SAMPLE, _SAMPLE_A_CLUSTER * count)
     is_sampled = len(points) > 2 * wanted
     sample = points[np.sort(chance.choice(len(points), wanted, False))] if is_sampled else points
-    starts = min(max(_WORK_OF_STARTS // (sample.size * count), 1), _MOST_STARTS)
+    starts = min(max(_WORK_OF_STARTS // (sample.size * count), 1), most_starts)
     tries = (_refined(sample, _spread_seeds(sample, count, chance)) for _ in range(starts))
     best, _ = min(tries, key=lambda tried: tried[1])
     if is_sampled:

@@ -1,0 +1,47 @@
+"""Agglomerative clustering: the tree of merges, and cutting it."""
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.memory import require_memory
+from semtools.threads import even_parts
+
+LINKAGES = ("ward", "average", "complete", "single")
+_BLOCK_ROWS = 256
+
+
+def merge_tree(points: Array, linkage: str = "ward") -> Array:
+    """In scipy's form: a merge a row, as two nodes, their distance and their size."""
+    size = len(points)
+    require_memory(
+        8 * size**2,
+        f"a hierarchy of {size:,} rows",
+        "keep fewer with --max-words or --vocab, or use sem-cluster --method kmeans",
+    )
+    from scipy.cluster import hierarchy
+
+    return hierarchy.linkage(_condensed_distances(points), linkage)
+
+
+def _condensed_distances(points: Array) -> Array:
+    """As scipy's pdist, but by matrix products, which are many times quicker."""
+    size = len(points)
+    points = points - points.mean(axis=0, dtype=np.float64)
+    squares = np.einsum("ij,ij->i", points, points)
+    distances, filled = np.empty(size * (size - 1) // 2), 0
+    for start, stop in even_parts(size, _BLOCK_ROWS):
+        block = -2 * points[start:stop] @ points[start:].T
+        block += squares[start:] + squares[start:stop, None]
+        for place, row in enumerate(block, 1):
+            distances[filled : filled + len(row) - place] = row[place:]
+            filled += len(row) - place
+    return np.sqrt(np.maximum(distances, 0, out=distances), out=distances)
+
+
+def cut(tree: Array, count: int) -> Array:
+    """Each leaf's cluster before the last `count` - 1 merges."""
+    size = len(tree) + 1
+    roots = np.arange(2 * size - 1)
+    for merge in reversed(range(size - count)):
+        roots[tree[merge, :2].astype(int)] = roots[size + merge]
+    return roots[:size]

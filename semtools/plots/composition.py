@@ -1,0 +1,146 @@
+"""From rows of a table to what a picture shows. To add a kind, give it an entry in KINDS."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array, Csr
+from semtools.errors import SemError
+from semtools.learning.hierarchy import merge_tree
+from semtools.learning.points import SCALES, laid_out, points_of
+from semtools.plots import dendrograms, heat_maps, maps, terminal
+from semtools.plots.palette import Key, key_for, natural_order, nth_style, printable
+from semtools.plots.projection import PROJECTIONS, as_plane
+from semtools.plots.scenes import Dendrogram, HeatMap, Map
+from semtools.progress import note
+from semtools.table import Table
+
+_MOST_DOCUMENTS_NAMED = 300
+_MOST_NAMED_BESIDE_CLASSES = 60
+_MOST_COLUMNS = 100
+
+
+@dataclass(frozen=True)
+class Subject:
+    table: Table
+    rows: Array
+    labels: list[str] | None = None
+    seed: int = 0
+    scale: str | None = None
+    projection: str | None = None
+    linkage: str = "ward"
+
+    @property
+    def names(self) -> list[str]:
+        return [printable(self.table.rows[row]) for row in self.rows.tolist()]
+
+    def points(self) -> Array:
+        return points_of(self.table, self.rows, self.scale, self.seed)
+
+    def key(self) -> Key:
+        return key_for(self.labels, len(self.rows))
+
+
+def compose_map(subject: Subject) -> Map:
+    table, size = subject.table, len(subject.rows)
+    if table.kind == "counts" and table.is_square and table.is_foreign and not subject.scale:
+        points = laid_out(table, subject.rows, 2, subject.seed)
+    else:
+        points = subject.points()
+    if points.shape[1] > 2 or subject.projection:
+        plane, axes = PROJECTIONS[subject.projection or "pca"](points, subject.seed)
+    else:
+        is_own = table.kind in ("space", "features") or table.settings.get("columns") == "classes"
+        first, second, *_ = map(printable, [*table.columns, ""] if is_own else ["dim1", "dim2"])
+        plane, axes = as_plane(points), (first, second)
+    most = _MOST_NAMED_BESIDE_CLASSES if subject.labels else _MOST_DOCUMENTS_NAMED
+    is_named = not holds_documents(table) or size <= most
+    if not is_named:
+        note(f"{size:,} rows are drawn without their names, which are shown for up to {most}")
+    return Map(plane, subject.names, subject.key(), axes, is_named)
+
+
+def holds_documents(table: Table) -> bool:
+    """Another program's table of features may be of words, unless it is long."""
+    return table.kind == "features" and (not table.is_foreign or len(table.rows) > 1000)
+
+
+def compose_paths(subject: Subject, texts: list[tuple[str, Array]]) -> Map:
+    """Each text has a name and its words' rows. They keep the lengths that sem-traj measures."""
+    rows = np.unique(np.concatenate([words for _, words in texts]))
+    scene = compose_map(replace(subject, rows=rows, scale=subject.scale or "none"))
+    paths = [(nth_style(n), np.searchsorted(rows, words)) for n, (_, words) in enumerate(texts)]
+    legend = {style: printable(name) for (style, _), (name, _) in zip(paths, texts, strict=True)}
+    return replace(scene, paths=paths, key=Key(scene.key.styles, legend))
+
+
+def compose_dendrogram(subject: Subject) -> Dendrogram:
+    if len(subject.rows) < 2:
+        raise SemError("a dendrogram needs two rows or more; give more")
+    tree = merge_tree(subject.points(), subject.linkage)
+    return Dendrogram(tree, subject.names, subject.key(), subject.linkage)
+
+
+def compose_heat_map(subject: Subject) -> HeatMap:
+    """Rows go by class, and like rows lie together, so that blocks show."""
+    table = subject.table
+    part = table.restrict(subject.rows)
+    if not table.is_square and len(table.columns) > _MOST_COLUMNS:
+        part = _narrowed(part)
+    values = SCALES[subject.scale or "none"](part.dense(np.float64))
+    is_count = table.kind == "counts" and not subject.scale
+    is_logarithmic = is_count and values.min() >= 0 and values.max() > 100
+    order = [0]
+    if len(values) > 1:
+        shapes = SCALES["unit"](np.log1p(np.abs(values))) if is_count else values
+        order = Dendrogram(merge_tree(shapes, "ward"), [], Key([], {}), "").order()
+    if labels := subject.labels:
+        order.sort(key=lambda row: natural_order(labels[row]))
+    names = [printable(part.rows[row]) for row in order]
+    units = {"counts": "count", "similarities": "similarity"}
+    return HeatMap(
+        values[order][:, order] if table.is_square else values[order],
+        names,
+        names if table.is_square else list(map(printable, part.columns)),
+        key_for(labels and [labels[row] for row in order], len(order)),
+        f"value ({subject.scale})" if subject.scale else units.get(table.kind, "value"),
+        bool(is_logarithmic),
+    )
+
+
+def _narrowed(table: Table) -> Table:
+    values, width = table.values, len(table.columns)
+    if isinstance(values, Csr):
+        sums = np.bincount(values.indices, values.data, width)
+        kept = np.sort(np.argsort(-sums, kind="stable")[:_MOST_COLUMNS])
+        which, values = f"the {_MOST_COLUMNS} fullest", values.take_columns(kept)
+    else:
+        kept = np.arange(_MOST_COLUMNS)
+        which, values = f"the first {_MOST_COLUMNS}", values[:, kept]
+    note(f"showing {which} of {width:,} columns")
+    return replace(table, values=values, columns=[table.columns[column] for column in kept])
+
+
+@dataclass(frozen=True)
+class Kind:
+    compose: Callable[[Subject], Any]
+    draw: Callable[[Any], Any]
+    write: Callable[[Any, terminal.Screen], list[str]]
+    # A table of up to `whole` rows is shown whole; of a longer one, `part` rows.
+    whole: int
+    part: int
+    # The most rows that can be asked for.
+    most: float = np.inf
+
+
+KINDS = {
+    "map": Kind(compose_map, maps.draw_map, terminal.map_lines, 1000, 200),
+    "dendrogram": Kind(
+        compose_dendrogram, dendrograms.draw_dendrogram, terminal.dendrogram_lines, 500, 80, 1500
+    ),
+    "heatmap": Kind(
+        compose_heat_map, heat_maps.draw_heat_map, terminal.heat_map_lines, 120, 50, 250
+    ),
+}

@@ -1,0 +1,127 @@
+"""Maps of labelled points, and of texts' paths among them."""
+
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.plots.canvas import DPI, FONT_SIZE, add_legend, new_axes
+from semtools.plots.palette import Style
+from semtools.plots.placement import place
+from semtools.plots.scenes import Map
+from semtools.progress import counted, note
+
+_MOST_NAMED = 1500
+# In pixels.
+_MARK, _PADDING, _RING = 5.5, np.array([5, 1.5]), 14
+_RINGS = 24
+_SIDES = np.array([[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]])
+_SLIDES = np.array([[1, 0.4], [1, -0.4], [-1, 0.4], [-1, -0.4], [0.5, 1], [-0.5, 1], [0.5, -1]])
+
+
+def draw_map(scene: Map) -> Any:
+    named = min(len(scene.names), _MOST_NAMED) * scene.is_named
+    axes = _framed(scene, named)
+    for style, visits in scene.paths:
+        _draw_path(axes, style, scene.points[visits])
+    styles = np.array([hash(style) for style in scene.key.styles])
+    area = 30 if len(styles) <= 2000 else 6
+    for style in dict.fromkeys(scene.key.styles):
+        x, y = scene.points[styles == hash(style)].T
+        size = area * (0.75 if style.marker in "sD" else 1 if style.marker == "o" else 1.2)
+        axes.scatter(
+            x, y, size, style.colour, marker=style.marker, ec="white", lw=area / 75, zorder=3
+        )
+    if named:
+        _name_points(axes, scene, named)
+    add_legend(axes, scene.key)
+    return axes
+
+
+def _framed(scene: Map, named: int) -> Any:
+    """An inch is as far across as up, and the area grows with the letters to be placed."""
+    lengths = [len(name) + 2 for name in scene.names[:named]]
+    area = max(24 if named and named < 30 else 44, sum(lengths) * 0.06)
+    low, high = scene.points.min(axis=0), scene.points.max(axis=0)
+    spans = np.maximum(high - low, (high - low).max() / 1000) if (high > low).any() else np.ones(2)
+    shape = float(np.clip(spans[0] / spans[1], 0.8, 2))
+    inner = np.sqrt([area * shape, area / shape])
+    size = inner + np.array([1.2, 0.7])
+    size[0] = max(size[0], max(lengths, default=0) * 0.15)
+    reach = size * (spans / inner).max() / 2
+    axes, middle = new_axes(*size), (low + high) / 2
+    axes.set(xlim=middle[0] + [-reach[0], reach[0]], ylim=middle[1] + [-reach[1], reach[1]])
+    axes.set(xlabel=scene.axes[0], ylabel=scene.axes[1])
+    if not any(scene.axes):
+        axes.set(xticks=[], yticks=[])
+    axes.tick_params(labelsize=FONT_SIZE - 1)
+    return axes
+
+
+def _draw_path(axes: Any, style: Style, points: Array) -> None:
+    from matplotlib.patches import FancyArrowPatch
+
+    for start, stop in pairwise(points):
+        if (start != stop).any():
+            arrow = FancyArrowPatch(
+                start,
+                stop,
+                arrowstyle="-|>",
+                # Bent, so that a step there and a step back are two lines.
+                connectionstyle="arc3,rad=0.08",
+                mutation_scale=11,
+                shrinkA=3,
+                shrinkB=3,
+                color=style.colour,
+                alpha=0.55,
+                lw=1,
+            )
+            axes.add_artist(arrow)
+    axes.scatter(*points[0], 150, facecolor="none", ec=style.colour, lw=1.8, zorder=3)
+
+
+def _name_points(axes: Any, scene: Map, count: int) -> None:
+    from matplotlib.collections import LineCollection
+
+    inks = [style.ink for style in scene.key.styles[:count]]
+    backing = {"boxstyle": "round,pad=0.08", "fc": "white", "lw": 0, "alpha": 0.7}
+    texts = [
+        axes.text(0, 0, name, color=ink, ha="center", va="center", zorder=4)
+        for name, ink in zip(scene.names, inks, strict=False)
+    ]
+    sizes = np.array([text.get_window_extent().size for text in texts]) + _PADDING
+    anchors = axes.transData.transform(scene.points[:count])
+    radii = np.full((count, 1), _MARK)
+    radii[[visits[0] for _, visits in scene.paths if visits[0] < count]] = DPI / 11
+    marks = np.hstack([anchors - radii, anchors + radii])
+    rounds = [_beside, *(partial(_around, _RING * ring) for ring in range(1, _RINGS))]
+    corners, rings = place(anchors, sizes, axes.bbox.padded(-3).extents, marks, rounds)
+    to_data = axes.transData.inverted().transform
+    for text, centre, ring in zip(texts, to_data(corners + sizes / 2), rings, strict=True):
+        if ring < 0:
+            text.remove()
+            continue
+        text.set_position(centre)
+        if scene.paths or rings.max() > 1:
+            text.set_bbox(backing)
+    far = np.flatnonzero(rings > 0)
+    tips = np.clip(anchors[far], corners[far] + 1, corners[far] + sizes[far] - 1)
+    leaders = np.stack([scene.points[far], to_data(tips)], axis=1)
+    colours = [inks[label] for label in far]
+    axes.add_collection(LineCollection(list(leaders), colors=colours, lw=0.5, alpha=0.5), False)
+    if unnamed := len(scene.names) - np.count_nonzero(rings >= 0):
+        note(f"no room to name {counted(int(unnamed), 'point')}; show fewer with --max-words")
+
+
+def _beside(size: Array) -> Array:
+    return np.vstack([_SIDES[:4], _SLIDES, _SIDES[4:]]) * (size / 2 + _MARK + 0.1) - size / 2
+
+
+def _around(radius: float, size: Array) -> Array:
+    """Boxes whose edge is this far away, level ones first."""
+    angles = np.arange(32) * np.pi / 16
+    angles = angles[np.argsort(np.abs(np.sin(angles)).round(6), kind="stable")]
+    ways = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    return ways * (radius + _MARK) + np.clip(ways * 1.5, -1, 1) * size / 2 - size / 2
