@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
@@ -60,6 +61,16 @@ class WordRules:
             f"{RESERVED[DROPPED] if word in self._stop or stem in self._stop else stem}\n"
             for word, stem in zip(words, self.stem(words), strict=True)
         )
+
+    def function_words(self) -> list[str]:
+        """The language's stop list as tokens; empty if there is none.
+
+        A stem counts too only if it is short: `olan` has the stem `ol`, but `tarafından`, `taraf`.
+        """
+        with suppress(SemError):
+            words = builtin_stop_words(self.lang).split("\n")
+            return words + [stem for stem in self.stem(words) if len(stem) <= 3]
+        return []
 
     def with_stems(self, runs: list[str]) -> list[str]:
         """Each run as listed and as stemmed, since a list may hold either words or stems."""

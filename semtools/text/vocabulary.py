@@ -1,12 +1,14 @@
 """Reading a corpus once, and choosing the words worth counting."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from semtools.arrays import Array, grown
-from semtools.corpus import FIRST_WORD, Documents
+from semtools.corpus import FIRST_WORD, Documents, TextBatch
 from semtools.errors import SemError
 from semtools.kernels import kernel
 from semtools.progress import counted, note
@@ -26,21 +28,36 @@ class Recording:
     lexicon: Lexicon
     # By token id; zero for the reserved ids.
     frequencies: Array
-    documents: Documents
+    # For each piece of `tokens`, if asked for, who its documents are.
+    headings: Tape
+
+    def replay(self) -> Iterator[TokenBatch]:
+        for tokens, heading in zip(self.tokens.pieces(), self.headings.pieces(), strict=True):
+            is_cut, *names = json.loads(heading.tobytes())
+            source = TextBatch(b"" if is_cut else b"\n", Documents(*names))
+            yield TokenBatch(tokens, self.lexicon, source)
+
+    @cached_property
+    def documents(self) -> Documents:
+        documents = Documents([], [], [])
+        for batch in self.replay():
+            documents.extend(batch.finished)
+        return documents
 
 
 def record(batches: Iterable[TokenBatch], store: Store, keep_documents: bool = False) -> Recording:
-    tape, documents = store.tape(np.int32), Documents([], [], [])
+    tokens, headings = store.tape(np.int32), store.tape(np.uint8)
     frequencies, lexicon = np.zeros(0, np.int64), Lexicon()
     for batch in batches:
         lexicon = batch.lexicon
         frequencies = grown(frequencies, len(lexicon))
         tally(batch.tokens, frequencies)
-        tape.append(batch.tokens)
-        if keep_documents:
-            documents.extend(batch.finished)
+        tokens.append(batch.tokens)
+        if keep_documents and len(batch.tokens):
+            heading = [batch.source.is_cut, *vars(batch.source.documents).values()]
+            headings.append(np.frombuffer(json.dumps(heading).encode(), np.uint8))
     frequencies[:FIRST_WORD] = 0
-    return Recording(tape, lexicon, frequencies[: len(lexicon)], documents)
+    return Recording(tokens, lexicon, frequencies[: len(lexicon)], headings)
 
 
 @kernel

@@ -1,0 +1,125 @@
+"""sem-phrases"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from semtools.cli import options
+from semtools.cli.document_output import Plain, write_documents
+from semtools.cli.output import Output
+from semtools.cli.text_input import TextOptions
+from semtools.counting.ngrams import LONGEST, frequent_runs
+from semtools.counting.phrases import SCORES, Phrases, score_phrases, spelled
+from semtools.errors import UsageError
+from semtools.formats.tsv_writer import Column, number_rows
+from semtools.progress import counted, note
+from semtools.settings import as_list
+from semtools.text.joiner import Joiner
+from semtools.text.rules import WordRules
+from semtools.text.tokenizer import runs_of
+from semtools.text.vocabulary import Recording, record, reported_min_count
+from semtools.threads import even_parts
+
+_HEADER = ["phrase", "count", "score", "word_counts", "nested"]
+
+
+def _length(help_text: str) -> object:
+    return typer.Option(min=2, max=LONGEST, metavar="N", help=help_text)
+
+
+def main(
+    *,
+    inputs: options.DocumentInputs = None,
+    score: Annotated[str, options.choice("--score", SCORES, "How to rank phrases.")] = "salience",
+    min_count: options.MinCount = None,
+    min_length: Annotated[int, _length("The fewest words in a phrase.")] = 2,
+    max_length: Annotated[int, _length("The most words in a phrase.")] = LONGEST,
+    k: Annotated[
+        int | None, typer.Option("-k", "--top", min=1, metavar="N", help="Keep only the N best.")
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(metavar="SCORE", help="Keep only those that score this or more.")
+    ] = None,
+    join: Annotated[
+        bool, typer.Option("--join", help="Write the documents, with each phrase as one word.")
+    ] = False,
+    save: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="With --join: list the joined phrases here, for --phrases."
+        ),
+    ] = None,
+    plain: Plain = False,
+    memory: options.Memory = None,
+    text_options: TextOptions,
+    output: Output,
+) -> None:
+    """Find phrases of two to four words, or join them in the text.
+
+    A phrase never crosses punctuation or a stop word. The default score favours what is both
+    frequent and tightly bound, and gives 0 to a run that holds a number or has a function word at
+    either end. Without -k or --threshold, --join takes the phrases that score above 0 by that rule,
+    are not nested, and are tightly bound wherever they are cut.
+
+    Columns:
+      phrase       the words, normalised
+      count        how often they occur in a row
+      score        higher is more like a phrase
+      word_counts  how often each word occurs
+      nested       a longer phrase that accounts for more than half of this one's count
+
+    Examples:
+      sem-phrases corpus.txt | head
+      sem-phrases --score npmi --min-count 3 -k 20 news/
+      sem-phrases --join --save phrases.tsv corpus.txt | sem-cooc | sem-embed -d 10 > joined.npz
+    """
+    options.refuse_unless(join, "with --join", save=save, plain=plain)
+    if min_length > max_length:
+        raise UsageError("--min-length is more than --max-length; swap them")
+    store, listing = options.store_for(memory), Output(save, tsv=False)
+    text = text_options.open(inputs)
+    if join and "phrases" in text.settings:
+        raise UsageError(
+            "this text has its phrases joined already; give --join the text without them"
+        )
+    recording = record(text.tokens(), store, keep_documents=join)
+    # A run that occurs once is no evidence of a phrase.
+    min_count = min_count or reported_min_count(recording.frequencies, least=2)
+    levels = frequent_runs(recording.tokens, recording.frequencies, min_count, max_length, store)
+    rules, lengths = WordRules(text.settings), range(min_length, max_length + 1)
+    found = score_phrases(
+        levels, recording.frequencies, recording.lexicon, rules.function_words(), score, lengths
+    )
+    if threshold is not None:
+        found = found[found.scores >= np.float32(threshold)]
+    elif join and not k:
+        found = found[found.is_sure]
+    found = found[:k]
+    if not len(found.counts):
+        note("found no phrases; try a lower --min-count or more text")
+    if not join:
+        output.report(_HEADER, _rows(found, recording))
+        return
+    runs = runs_of(spelled(found.words, recording.lexicon), text.settings)
+    batches = recording.replay()
+    if runs:
+        note(f"joining {counted(len(runs), 'phrase')}")
+        text = replace(text, settings={**text.settings, "phrases": as_list(runs)})
+        joiner = Joiner(rules.with_stems(runs), recording.lexicon)
+        batches = (replace(batch, tokens=joiner(batch.tokens)) for batch in batches)
+    if save:
+        listing.report(_HEADER, _rows(found, recording))
+    write_documents(output, text, batches, plain)
+
+
+def _rows(found: Phrases, recording: Recording) -> Iterator[list[Column]]:
+    for start, stop in even_parts(len(found.counts), 1 << 15):
+        part = found[start:stop]
+        counts = b"\n".join(number_rows(recording.frequencies[part.words], " "))
+        # Padding has the frequency 0, and no number starts with a 0.
+        word_counts = counts.replace(b" 0", b"").decode().split("\n")
+        phrases, hosts = (spelled(words, recording.lexicon) for words in (part.words, part.hosts))
+        yield [phrases, part.counts, part.scores, word_counts, hosts]
