@@ -7,6 +7,10 @@ class SemError(Exception):
     status = 1
 
 
+class NoWordsError(SemError):
+    """Fatal for a corpus, and harmless for one shard of it."""
+
+
 class UsageError(SemError):
     """Options that make no sense together."""
 

@@ -69,6 +69,9 @@ class Table:
             facts={name: fact[rows] for name, fact in self.facts.items()},
         )
 
+    def top(self, count: int | None) -> "Table":
+        return self.restrict(np.arange(min(count, len(self.rows)))) if count else self
+
     def restrict(self, rows: Array) -> "Table":
         """These rows, which must ascend; a word by word table loses the other columns too."""
         if len(rows) == len(self.rows):

@@ -152,7 +152,7 @@ def _count_here(
     if not shards:
         counting = counting_options.over(Counting())
         text = text_options.open(paths, opened=opened, html_lists=counting.context == "html")
-        return count_text(text, counting, pruning, store)
+        return count_text(text.with_terms(pruning.terms), counting, pruning, store)
     settings = outlines[0].settings
     counting = Counting.from_settings(settings)
     if counting_options.over(counting) != counting:
@@ -167,7 +167,7 @@ def _count_here(
         text = text_options.open(
             paths, settings, "the counts", opened=opened, html_lists=counting.context == "html"
         )
-        table = count_text(text, counting, Pruning(1, None, pruning.terms), store)
+        table = count_text(text.with_terms(pruning.terms), counting, Pruning(1), store)
         outlines.append(outline("the new text", table, lexicon))
         shards.append(table.sparse())
     else:

@@ -7,7 +7,7 @@ from semtools.embedding.documents import document_vectors
 from semtools.embedding.search import nearest_documents
 from semtools.errors import SemError
 from semtools.progress import Listener, listening, note
-from semtools.similarity.queries import rounded, unknown_words
+from semtools.similarity.queries import Columns, rounded, unknown_words
 from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, RowFinder
 from semtools.text.tokenizer import Text
@@ -38,7 +38,7 @@ def search(
         names, vectors = zip(*answerable, strict=True)
         documents = document_vectors(text, keys, space, pool)
         best, ids = nearest_documents(vectors, documents, k)
-        columns = [[names[row] for row in best.rows], ids, rounded(best.scores)]
+        columns: Columns = [[names[row] for row in best.rows], ids, rounded(best.scores)]
         output.report(["query", "id", "score"], [columns])
     if len(answerable) < len(queries):
         raise SemError(unknown_words(missing or queries, finder))

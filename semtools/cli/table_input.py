@@ -16,8 +16,7 @@ from semtools.text.lookup import NOT_FOUND, RowFinder
 
 def open_table(path: str, max_words: int | None = None) -> Table:
     with Source(path) as source:
-        table = read_table(source, max_words)
-    return table.restrict(np.arange(min(max_words, len(table.rows)))) if max_words else table
+        return read_table(source, max_words).top(max_words)
 
 
 def space_path(path: str | None, may_be_piped: bool = True) -> str:

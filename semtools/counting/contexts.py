@@ -17,7 +17,7 @@ from semtools.table import Table
 from semtools.tape import Store
 from semtools.text.lexicon import Lexicon, terminated_spans
 from semtools.text.rules import JOINER
-from semtools.text.tokenizer import Text, TokenBatch, runs_of, spell_documents
+from semtools.text.tokenizer import Text, TokenBatch, spell_documents
 from semtools.text.vocabulary import Pruning, record
 
 
@@ -66,8 +66,6 @@ def count_text(text: Text, counting: Counting, pruning: Pruning, store: Store) -
     """The table's cells are on tape: it can be written or added up, but not computed with."""
     is_square = counting.columns == "words"
     context = CONTEXTS[counting.context] if is_square else COLUMNS[counting.columns]
-    if pruning.terms:
-        text = replace(text, terms=runs_of(pruning.terms, text.settings))
     recording = record(context.prepare(text.tokens()), store, context.needs_labels)
     vocabulary = pruning.choose(recording.lexicon, recording.frequencies, text.settings)
     size = len(vocabulary.ids)

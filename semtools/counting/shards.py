@@ -46,8 +46,6 @@ def outline(name: str, table: Table, lexicon: Lexicon) -> Outline:
     if table.kind != "counts":
         raise SemError(f"{name} holds a table of kind '{table.kind}'; give documents or counts")
     values, frequencies = table.sparse(), table.facts.get("frequency")
-    if table.is_foreign and not values.data.min(initial=0) >= 0:
-        raise SemError(f"{name} holds a negative count; mend it")
     words = lexicon.intern(spans_of(table.rows))
     if len(np.unique(words)) < len(words):
         raise SemError(f"{name} has two rows for one word; add them up first")
@@ -108,7 +106,6 @@ class Plan:
 
 def plan_sum(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) -> Plan:
     settings = _summed_settings(outlines)
-    _refuse_unequal_pruning(outlines, lexicon)
     knows_frequencies = all(shard.knows_frequencies for shard in outlines)
     if (pruning.min_count or 1) > 1 and not knows_frequencies:
         raise SemError("--min-count needs word frequencies, which only NPZ counts keep; use those")
@@ -119,6 +116,8 @@ def plan_sum(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) ->
     vocabulary = pruning.choose(lexicon, weights + (not knows_frequencies), settings)
     if threshold := vocabulary.settings.get("min-count"):
         vocabulary.settings["min-count"] = max(threshold, settings.get("min-count", "1"), key=int)
+    # A threshold depends on every word's frequency; a list, only on its own words.
+    _refuse_unequal_pruning(outlines, lexicon, vocabulary.ids if pruning.terms else slice(-1))
     size = len(vocabulary.ids)
     row_of = np.full(len(lexicon), size, np.int32)
     row_of[vocabulary.ids] = np.arange(size)
@@ -173,13 +172,15 @@ def _summed_settings(outlines: Sequence[Outline]) -> dict[str, str]:
     return settings | ({"absent": "\n".join(sorted(absent))} if absent else {})
 
 
-def _refuse_unequal_pruning(outlines: Sequence[Outline], lexicon: Lexicon) -> None:
+def _refuse_unequal_pruning(
+    outlines: Sequence[Outline], lexicon: Lexicon, needed: Array | slice
+) -> None:
     """A pruned table knows nothing of the words it lacks, unless --vocab sought them in vain."""
     for shard in outlines:
         if "pruned" not in shard.settings or len(shard.words) == len(lexicon):
             continue
-        is_unknown = np.ones(len(lexicon) + 1, bool)
-        is_unknown[shard.words] = is_unknown[-1] = False
+        is_unknown = np.zeros(len(lexicon) + 1, bool)
+        is_unknown[needed], is_unknown[shard.words] = True, False
         is_unknown[lexicon.find(spans_of(entries_of(shard.settings, "absent")))] = False
         if is_unknown.any():
             [word] = lexicon.words(np.flatnonzero(is_unknown)[:1])

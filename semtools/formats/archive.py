@@ -106,6 +106,7 @@ class Archive:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._content = source.whole()
+        self.size = len(self._content)
         with self.checked():
             self._zip = zipfile.ZipFile(_Seekable(self._content))
             self.names = [name.removesuffix(".npy") for name in self._zip.namelist()]

@@ -2,12 +2,16 @@
 
 import re
 
+import numpy as np
+
+from semtools.arrays import Csr
 from semtools.formats.archive import Archive, is_archive
 from semtools.formats.header import declared_kind
 from semtools.formats.npz import read_npz
 from semtools.formats.sources import Source
 from semtools.table import Table
 
+_FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
 _TRIPLE = r"[^\t\n]+\t[^\t\n]+\t\d[-+\d.,eE]*(\n+|\Z)"
 # A header that names two words; rows of two words and a number; the corner of a square table.
 _FOREIGN_COUNTS = re.compile(
@@ -20,11 +24,32 @@ _FOREIGN_COUNTS = re.compile(
 
 def read_table(source: Source, limit: int | None = None) -> Table:
     """A file of vectors is read only until it has given `limit` rows; it may give more."""
-    if is_archive(source):
-        return read_npz(Archive(source))
-    from semtools.formats.tsv_reader import read_tsv
+    table = read_npz(Archive(source)) if is_archive(source) else _read_other(source, limit)
+    if not table.rows or not table.columns:
+        raise source.error("the table is empty; check the stage that wrote it")
+    if table.is_foreign:
+        numbers = table.values.data if isinstance(table.values, Csr) else table.values
+        if not np.isfinite(numbers).all():
+            raise source.error("it holds a value that is not a finite number; mend it")
+        if table.kind == "counts" and numbers.min(initial=0) < 0:
+            raise source.error("it holds a negative count; mend it, or head the column `score`")
+    return table
 
-    return read_tsv(source, limit)
+
+def _read_other(source: Source, limit: int | None) -> Table:
+    from semtools.formats import arff, matrix_market, projector, tsv_reader, word2vec
+
+    if matrix_market.is_matrix_market(source):
+        return matrix_market.read_matrix_market(source)
+    if arff.is_arff(source):
+        return arff.read_arff(source)
+    if word2vec.is_word2vec(source):
+        return word2vec.read_word2vec(source, limit)
+    if source.head.startswith(_FASTTEXT_MODEL):
+        raise source.error("this is a fastText model; give the .vec file that was written with it")
+    if source.head.startswith(b"\x80") and source.head[1:2] in b"\2\3\4\5":
+        raise source.error("this is a pickle, which is never loaded; save it in word2vec format")
+    return projector.with_names_beside(tsv_reader.read_tsv(source, limit), source.path)
 
 
 def is_table(source: Source) -> bool:

@@ -21,6 +21,7 @@ from semtools.formats.records import (
 )
 from semtools.formats.sources import Source
 from semtools.formats.sparse import from_cells
+from semtools.formats.tsv_writer import unguarded
 from semtools.progress import note
 from semtools.table import Kind, Table, dimension_names
 from semtools.text.lexicon import Lexicon, Spans, padded
@@ -42,8 +43,17 @@ def read_tsv(source: Source, limit: int | None = None) -> Table:
         raise source.error("its header names no known kind of table; upgrade semtools")
     places = _sparse_places(layout, settings)
     if places:
-        return _read_sparse(source, layout, settings, places)
-    return _read_dense(source, layout, settings, limit)
+        table = _read_sparse(source, layout, settings, places)
+    else:
+        table = _read_dense(source, layout, settings, limit)
+    if layout.delimiter != ",":
+        return table
+    names: dict[str, Any] = {
+        key: list(map(unguarded, cells))
+        for key in ("rows", "columns", "labels", "groups")
+        if (cells := getattr(table, key))
+    }
+    return replace(table, **names)
 
 
 def _layout(source: Source) -> Layout:

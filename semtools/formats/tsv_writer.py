@@ -17,13 +17,22 @@ Column: TypeAlias = Sequence[str] | Array
 _BLOCK_CELLS = 1 << 17
 # A word's frequency is implied by its place, so TSV leaves that fact out.
 _UNWRITTEN_FACTS = ("frequency",)
+# What a spreadsheet would run when it opens a CSV file. An apostrophe before it keeps it text.
+_FORMULA = re.compile(r"(?m)^'*(?:[=@].|[-+](?![\d.,]*$))")
 
 
 def quoted(cells: Sequence[str], delimiter: str = "\t") -> list[bytes]:
+    if delimiter == "," and _FORMULA.search("\n".join(cells)):
+        cells = ["'" + cell if _FORMULA.match(cell) else cell for cell in cells]
     needs_quotes = re.compile(f'["\r\n{delimiter}]').search
     if needs_quotes("".join(cells)):
         cells = ['"' + c.replace('"', '""') + '"' if needs_quotes(c) else c for c in cells]
     return list(map(str.encode, cells))
+
+
+def unguarded(cell: str) -> str:
+    """A cell of CSV without the apostrophe that kept it from being a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
 
 
 def number_rows(values: Array, delimiter: str) -> list[bytes]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from semtools.arrays import Array, grown
 from semtools.corpus import END, FIRST_WORD, RESERVED, Corpus, Documents, TextBatch, corpus_of
-from semtools.errors import SemError
+from semtools.errors import NoWordsError
 from semtools.settings import Settings
 from semtools.text.joiner import Joiner
 from semtools.text.languages import guess_language
@@ -61,7 +61,11 @@ class Text:
             found_word = found_word or bool((tokens >= FIRST_WORD).any())
             yield TokenBatch(tokens, words.lexicon, batch)
         if not found_word:
-            raise SemError("the input holds no words; check the files and the stage before")
+            raise NoWordsError("the input holds no words; check the files and the stage before")
+
+    def with_terms(self, terms: list[str] | None) -> "Text":
+        """Make one token of each listed term, however many words it has."""
+        return replace(self, terms=runs_of(terms, self.settings)) if terms else self
 
     def _remaining_settings(self) -> Settings:
         """What sem-tokenize has not done already."""

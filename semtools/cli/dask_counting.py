@@ -1,0 +1,180 @@
+"""`sem-cooc --cluster`: workers count shards of files, then add them up by ranges of rows."""
+
+import logging
+import os
+import time
+import warnings
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from semtools import threads
+from semtools.arrays import Array, Csr, running_sum, stack_rows
+from semtools.cli.text_input import TextOptions
+from semtools.counting.algebra import summed
+from semtools.counting.contexts import CONTEXTS, count_text
+from semtools.counting.job import Counting
+from semtools.counting.shards import Placement, Plan, outline, plan_sum
+from semtools.errors import NoWordsError, SemError, UsageError
+from semtools.formats.documents import Reading, read_corpus, read_html_lists
+from semtools.formats.folders import DocumentFile, document_files
+from semtools.progress import track
+from semtools.table import Table
+from semtools.tape import Store
+from semtools.text.lexicon import Lexicon
+from semtools.text.tokenizer import Text
+from semtools.text.vocabulary import Pruning
+
+_CONNECT_SECONDS = 5
+_SECONDS_WITHOUT_WORKERS = 60
+_SHARD_BYTES = 1 << 28
+_RANGE_CELLS = 1 << 24
+
+
+def count_on_cluster(
+    address: str,
+    inputs: list[str],
+    text_options: TextOptions,
+    counting: Counting,
+    pruning: Pruning,
+    store: Store,
+) -> Table:
+    if not inputs or not all(os.path.isfile(path) or os.path.isdir(path) for path in inputs):
+        raise UsageError("--cluster needs files that the workers can read; name files or folders")
+    if not CONTEXTS[counting.context].adds_up:
+        raise UsageError(f"{counting.context} counts cannot be added up from parts; drop --cluster")
+    files = [file._replace(path=os.path.abspath(file.path)) for file in document_files(inputs)]
+    text = text_options.open(inputs, html_lists=counting.context == "html").with_terms(
+        pruning.terms
+    )
+    recipe = replace(text, corpus=replace(text.corpus, batches=iter(())))
+    with _connected(address) as cluster:
+        slots = cluster.slots()
+        shards = [
+            cluster.submit(_count_files, share, text_options.reading(), recipe, counting)
+            for share in _shares(files, slots)
+        ]
+        lexicon, outlines, counted = Lexicon(), [], []
+        headings = [cluster.submit(_without_cells, shard) for shard in shards]
+        for shard, heading in track(zip(shards, headings, strict=True), "counting", len(shards)):
+            if table := cluster.result(heading):
+                outlines.append(outline("a shard", table, lexicon))
+                counted.append(shard)
+        if not counted:
+            raise NoWordsError("the input holds no words; check the files")
+        plan = plan_sum(outlines, lexicon, pruning)
+        return plan.finished(_added_by_workers(cluster, plan, counted, slots), store)
+
+
+def _shares(files: list[DocumentFile], slots: int) -> list[list[DocumentFile]]:
+    sizes = running_sum(np.array([os.path.getsize(file.path) + 1 for file in files]))
+    parts = threads.costed_parts(sizes, min(_SHARD_BYTES, sizes[-1] / (2 * slots)))
+    return [files[start:stop] for start, stop in parts]
+
+
+def _added_by_workers(
+    cluster: "_Cluster", plan: Plan, shards: list[Any], slots: int
+) -> Iterator[Csr]:
+    # Tasks, not scattered data, so that Dask can make them again if a worker dies.
+    placements = [cluster.submit(Placement, *vars(each).values()) for each in plan.placements]
+    work = running_sum(plan.work + 1)
+    pending: deque[Any] = deque()
+    for start, stop in threads.costed_parts(work, min(_RANGE_CELLS, work[-1] / (2 * slots))):
+        pairs = zip(shards, placements, strict=True)
+        parts = [cluster.submit(_part, shard, place, start, stop) for shard, place in pairs]
+        pending.append(cluster.submit(_add, parts, plan.work[start:stop], plan.dtype))
+        if len(pending) > 2 * slots:
+            yield cluster.result(pending.popleft())
+    while pending:
+        yield cluster.result(pending.popleft())
+
+
+def _count_files(
+    files: list[DocumentFile], reading: Reading, recipe: Text, counting: Counting
+) -> Table | None:
+    # Dask runs a task a thread already.
+    threads.set_jobs(1)
+    corpus = (read_html_lists if counting.context == "html" else read_corpus)(files, reading)
+    if corpus.tokenized != recipe.corpus.tokenized:
+        raise SemError(f"{files[0].path} is not tokenised as the first input is; give one kind")
+    try:
+        table = count_text(replace(recipe, corpus=corpus), counting, Pruning(1), Store())
+    except NoWordsError:
+        if counting.columns != "words":
+            raise
+        return None
+    taped = table.sparse()
+    return replace(table, values=replace(taped, indices=taped.indices[:], data=taped.data[:]))
+
+
+def _without_cells(shard: Table | None) -> Table | None:
+    if shard is None:
+        return None
+    values = shard.sparse()
+    return replace(shard, values=replace(values, indices=values.indices[:0], data=values.data[:0]))
+
+
+def _part(shard: Table, placement: Placement, start: int, stop: int) -> Csr:
+    return placement.part(shard.sparse(), start, stop)
+
+
+def _add(parts: list[Csr], work: Array, dtype: Any) -> Csr:
+    width = parts[0].shape[1]
+    blocks = summed(lambda *rows: [part.between(*rows) for part in parts], work, width, dtype)
+    return stack_rows(list(blocks), width)
+
+
+class _Cluster:
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def slots(self) -> int:
+        return max(sum(self._client.nthreads().values()), 1)
+
+    def submit(self, function: Any, *arguments: Any) -> Any:
+        return self._client.submit(function, *arguments, pure=False)
+
+    def result(self, future: Any) -> Any:
+        """Dask would wait for ever for a worker."""
+        last_seen = time.monotonic()
+        while time.monotonic() - last_seen < _SECONDS_WITHOUT_WORKERS:
+            try:
+                return future.result(timeout=2)
+            except TimeoutError:
+                last_seen = time.monotonic() if self._client.nthreads() else last_seen
+        raise SemError("the cluster has had no workers for a minute; start some with dask worker")
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[_Cluster]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise SemError(
+            "--cluster needs Dask; in the checkout, run pip install '.[cluster]'"
+        ) from None
+    logging.disable()
+    warnings.simplefilter("ignore")
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise SemError(f"no Dask scheduler answers at {address}; check the address") from None
+    try:
+        yield _Cluster(client)
+    except KilledWorker:
+        raise SemError(
+            "workers keep dying on one task; give them more memory, or split the files"
+        ) from None
+    except (ConnectionError, CancelledError, RuntimeError, ImportError) as failure:
+        raise SemError(
+            f"the cluster at {address} failed ({str(failure)[:100]}); "
+            "check that it is up and that every node has this version of semtools"
+        ) from None
+    finally:
+        with suppress(OSError):
+            client.close(timeout=1)
