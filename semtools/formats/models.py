@@ -1,0 +1,139 @@
+"""Models as NPZ. docs/classification.md specifies the format, which stays readable for ever."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.formats.archive import Archive, is_archive, json_array, write_archive
+from semtools.formats.sinks import Sink
+from semtools.formats.sources import Source
+from semtools.learning.classification.encoders import Encoder
+from semtools.learning.classification.evidence import COUNTS, TABLE, Schema
+from semtools.learning.classification.model import Baselines, Model
+from semtools.learning.classification.reading import SPACE_SOURCES
+from semtools.learning.classification.rules import RULES, expect
+from semtools.learning.classification.terms import FAMILIES
+from semtools.table import Table
+from semtools.text.lexicon import Lexicon
+
+MODEL_VERSION = 1
+_STEPS = ("terms", "weights", "vectors", "mean", "scale")
+
+
+def write_model(sink: Sink, model: Model) -> None:
+    schema = model.schema
+    arrays = {"classes": json_array(model.classes), "class_sizes": model.baselines.sizes}
+    used = _used_columns(model)
+    for source, columns in used.items():
+        arrays[f"columns_{source}"] = json_array(schema.names(source, columns))
+    for number, encoder in enumerate(model.encoders):
+        steps = {step: getattr(encoder, step) for step in _STEPS}
+        if encoder.terms is not None:
+            steps["terms"] = np.searchsorted(used[encoder.source], encoder.terms).astype(np.int32)
+        arrays |= {f"block{number}_{k}": array for k, array in steps.items() if array is not None}
+    arrays |= _rule_arrays("rule", model.rule)
+    if model.baselines.by_length:
+        arrays |= _rule_arrays("length", model.baselines.by_length)
+    if space := schema.space:
+        arrays["space_words"], arrays["space_axes"] = map(json_array, (space.rows, space.columns))
+        arrays["space_vectors"] = space.dense(np.float32)
+        arrays |= {"space_idf": space.facts["idf"]} if "idf" in space.facts else {}
+    about = {
+        "kind": "model",
+        "model": MODEL_VERSION,
+        "settings": dict(schema.settings),
+        "whole_files": schema.whole_files,
+        "classifier": model.classifier,
+        "rule": next(name for name, kind in RULES.items() if type(model.rule) is kind),
+        "blocks": [{"source": e.source, "form": e.form, "gain": e.gain} for e in model.encoders],
+    }
+    write_archive(sink, about, arrays)
+
+
+def _used_columns(model: Model) -> dict[str, Array]:
+    used: dict[str, Array] = {}
+    for encoder in model.encoders:
+        columns = np.arange(encoder.width) if encoder.terms is None else encoder.terms
+        used[encoder.source] = np.union1d(columns, used.get(encoder.source, columns[:0]))
+    return used
+
+
+def _rule_arrays(prefix: str, rule: Any) -> dict[str, Array]:
+    return {f"{prefix}_{field.name}": getattr(rule, field.name) for field in fields(rule)}
+
+
+def read_model(source: Source) -> Model:
+    """Kernels trust a model, so every shape and index is checked here."""
+    archive = Archive(source) if is_archive(source) else None
+    if not archive or archive.about.get("kind") != "model":
+        raise source.error("this is not a model; make one with sem-classify --save")
+    about = archive.about
+    with archive.checked():
+        sources = list(dict.fromkeys(block["source"] for block in about["blocks"]))
+        is_known = set(sources) <= {*FAMILIES, *SPACE_SOURCES, TABLE, COUNTS}
+        if about["model"] > MODEL_VERSION or not is_known or about["rule"] not in RULES:
+            raise source.error("a newer semtools wrote this model; upgrade to read it")
+        classes, sizes = archive.strings("classes"), archive.array("class_sizes")
+        expect(sizes, len(classes), below=2**62, positive=True)
+        schema = _schema(archive, sources)
+        encoders = [_encoder(archive, number, schema) for number in range(len(about["blocks"]))]
+        if not classes or not encoders or (schema.is_for_tables and len(sources) > 1):
+            raise ValueError("it lacks classes or features")
+        width = sum(encoder.width for encoder in encoders)
+        rule = _rule(archive, "rule", about["rule"], width, len(classes))
+        has_length = "length_means" in archive
+        by_length = _rule(archive, "length", "gaussians", 1, len(classes)) if has_length else None
+        baselines = Baselines(sizes, by_length)
+        return Model(str(about["classifier"]), classes, schema, encoders, rule, baselines)
+
+
+def _schema(archive: Archive, sources: list[str]) -> Schema:
+    columns: dict[str, Lexicon | list[str]] = {}
+    for source in sources:
+        names = archive.strings(f"columns_{source}")
+        columns[source] = Lexicon(names) if source in FAMILIES else names
+        if not 0 < len(columns[source]) == len(names):
+            raise ValueError(f"its {source} are missing or repeated")
+    space = None
+    if not SPACE_SOURCES.keys().isdisjoint(sources):
+        words, axes = archive.strings("space_words"), archive.strings("space_axes")
+        expect(vectors := archive.array("space_vectors"), len(words) or -1, len(axes) or -1)
+        space = Table("space", vectors, words, axes)
+        if "space_idf" in archive:
+            space.facts["idf"] = archive.array("space_idf")
+            expect(space.facts["idf"], len(words))
+    settings = {key: str(value) for key, value in archive.about["settings"].items()}
+    return Schema(settings, columns, bool(archive.about["whole_files"]), space)
+
+
+def _encoder(archive: Archive, number: int, schema: Schema) -> Encoder:
+    block = archive.about["blocks"][number]
+    source, form, gain = block["source"], block["form"], float(block["gain"])
+    names = {step: f"block{number}_{step}" for step in _STEPS}
+    steps = {step: archive.array(name) for step, name in names.items() if name in archive}
+    forms = {"log", "count", "share"} if source in FAMILIES else {"value"}
+    if form not in ({"log"} if source == COUNTS else forms) or not 0 < gain < 1e6:
+        raise ValueError("a block of features has an impossible form")
+    width = len(schema.columns[source])
+    if form != "value":
+        expect(steps["terms"], steps["terms"].size, below=width)
+        width = steps["terms"].size
+    elif steps.keys() != {"mean", "scale"}:
+        raise ValueError("a block of features has the wrong steps")
+    if "weights" in steps:
+        expect(steps["weights"], width)
+    if "vectors" in steps:
+        expect(steps["vectors"], width, width := steps["scale"].size)
+    if not steps.keys().isdisjoint({"mean", "scale"}):
+        expect(steps["mean"], width)
+        expect(steps["scale"], width)
+    return Encoder(source, form, gain, **steps)
+
+
+def _rule(archive: Archive, prefix: str, name: str, width: int, classes: int) -> Any:
+    kind: Any = RULES[name]
+    rule = kind(*(archive.array(f"{prefix}_{field.name}") for field in fields(kind)))
+    rule.check(width, classes)
+    return rule

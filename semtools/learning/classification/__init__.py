@@ -1,0 +1,1 @@
+"""Features, classifiers, validation and models."""

@@ -1,0 +1,161 @@
+"""The classifiers. Each turns training rows into a rule."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array, Csr, running_sum
+from semtools.learning.classification import dual, regression, rules
+from semtools.learning.classification.encoders import standardising
+from semtools.learning.classification.intervals import discrete_bayes
+from semtools.memory import require_memory
+from semtools.threads import jobs
+
+_SVM_COST = 10.0
+_LOGISTIC_COST = 30.0
+_FOREST_SIZE = 100
+# No variance is taken as less than this share of the feature's variance over all classes.
+_VARIANCE_FLOOR = 0.01
+
+
+@dataclass(frozen=True)
+class Tuning:
+    cost: float | None = None
+    neighbours: int = 1
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Training:
+    """Rows and their classes, numbered from 0. Every class has a row."""
+
+    matrix: Csr
+    classes: Array
+    tuning: Tuning
+
+    @property
+    def count(self) -> int:
+        return int(self.classes.max()) + 1
+
+    @property
+    def priors(self) -> Array:
+        return np.bincount(self.classes) / len(self.classes)
+
+    @property
+    def members(self) -> Array:
+        return (self.classes[:, None] == np.arange(self.count)).astype(np.float64)
+
+    def dense(self, dtype: Any = np.float64) -> Array:
+        height, width = self.matrix.shape
+        require_memory(
+            3 * height * width * np.dtype(dtype).itemsize,
+            f"a dense table of {height:,} by {width:,}",
+            "use --classifier svm, or keep fewer features with --max-words",
+        )
+        return self.matrix.dense(dtype)
+
+    def by_class(self, values: Array, statistic: Callable[..., Array]) -> Array:
+        return np.stack([statistic(values[self.classes == n], axis=0) for n in range(self.count)])
+
+
+def _svm(training: Training) -> rules.Rule:
+    cost = training.tuning.cost or _SVM_COST
+    return rules.Linear(*dual.solve(training.matrix, training.classes, training.count, cost))
+
+
+def _logistic(training: Training) -> rules.Rule:
+    cost = training.tuning.cost or _LOGISTIC_COST
+    solved = dual.solve(training.matrix, training.classes, training.count, cost, is_logistic=True)
+    return rules.Logistic(*solved)
+
+
+def _regression(fit: Callable[..., tuple[Array, Array]], training: Training) -> rules.Rule:
+    weights, bias = fit(training.dense(), training.members)
+    return rules.Linear(weights.astype(np.float32), bias.astype(np.float32))
+
+
+def gaussian_bayes(training: Training) -> rules.Rule:
+    values = training.dense()
+    overall = values.var(axis=0)
+    floors = np.where(overall > 1e-20, _VARIANCE_FLOOR * overall, 1)
+    variances = np.maximum(training.by_class(values, np.var), floors)
+    return rules.Gaussians(training.by_class(values, np.mean), variances, training.priors)
+
+
+def _discrete_bayes(training: Training) -> rules.Rule:
+    return discrete_bayes(training.dense(np.float32), training.classes, training.count)
+
+
+def _neighbours(training: Training) -> rules.Rule:
+    rows, voters = training.matrix, min(training.tuning.neighbours, len(training.classes))
+    members = training.members.astype(np.float32)
+    return rules.Neighbours(rows.indptr, rows.indices, rows.data, members, np.array(voters))
+
+
+def _tree(training: Training) -> rules.Rule:
+    from sklearn.tree import DecisionTreeClassifier
+
+    tree = DecisionTreeClassifier(criterion="entropy", random_state=training.tuning.seed)
+    return _as_arrays([_grown(tree, training).tree_], training)
+
+
+def _forest(training: Training) -> rules.Rule:
+    from sklearn.ensemble import RandomForestClassifier
+
+    forest = RandomForestClassifier(_FOREST_SIZE, n_jobs=jobs(), random_state=training.tuning.seed)
+    return _as_arrays([tree.tree_ for tree in _grown(forest, training).estimators_], training)
+
+
+def _grown(learner: Any, training: Training) -> Any:
+    import warnings
+
+    # scikit-learn takes many small classes for a sign of a regression problem.
+    warnings.filterwarnings("ignore", "The number of unique classes")
+    return learner.fit(training.dense(np.float32), training.classes)
+
+
+def _as_arrays(trees: list[Any], training: Training) -> rules.Rule:
+    roots = running_sum(np.array([tree.node_count for tree in trees]))[:-1]
+    parts = []
+    for root, tree in zip(roots, trees, strict=True):
+        children = np.stack([tree.children_left, tree.children_right], axis=1)
+        children = root + np.where(children < 0, np.arange(tree.node_count)[:, None], children)
+        votes = tree.value[:, 0].argmax(axis=1)
+        parts.append((np.maximum(tree.feature, 0), tree.threshold, children, votes))
+    features, cuts, children, votes = map(np.concatenate, zip(*parts, strict=True))
+    return rules.Trees(roots, features, cuts, children, votes, training.priors)
+
+
+def _delta(kind: type[rules.Delta], training: Training) -> rules.Rule:
+    values = training.dense()
+    mean, scale = standardising(values)
+    return kind(mean, scale, (training.by_class(values, np.mean) - mean) * scale)
+
+
+@dataclass(frozen=True)
+class Classifier:
+    fit: Callable[[Training], rules.Rule]
+    # Whether it works on sparse rows, and so can be given every term.
+    is_sparse: bool = False
+    # The feature sets that it takes from documents, if not the usual ones.
+    features: tuple[str, ...] = ()
+    # The field of Tuning that it reads, besides the seed.
+    option: str = ""
+
+
+CLASSIFIERS = {
+    "svm": Classifier(_svm, is_sparse=True, option="cost"),
+    "nb": Classifier(gaussian_bayes),
+    "nb-discrete": Classifier(_discrete_bayes),
+    "knn": Classifier(_neighbours, is_sparse=True, option="neighbours"),
+    "tree": Classifier(_tree),
+    "forest": Classifier(_forest),
+    "linear": Classifier(partial(_regression, regression.least_squares)),
+    "pace": Classifier(partial(_regression, regression.pace)),
+    "logistic": Classifier(_logistic, is_sparse=True, option="cost"),
+    "delta": Classifier(partial(_delta, rules.Delta), features=("frequent",)),
+    "cosine-delta": Classifier(partial(_delta, rules.CosineDelta), features=("frequent",)),
+}
