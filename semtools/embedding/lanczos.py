@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -10,12 +10,16 @@ from semtools.arrays import Array
 from semtools.kernels import LANES
 from semtools.memory import require_memory
 from semtools.progress import note, task
+from semtools.threads import even_parts, in_parts, parallel_map
+
+Merit: TypeAlias = Callable[[Array], Array]
 
 # Up to this size a dense solution is as quick, and exact.
 _SMALL = 900
 # Of a residual, relative to its eigenvalue. The eigenvalue's own error is about the square.
 _TOLERANCE = 0.02
 _MOST_RESTARTS = 40
+_WORDS_A_PART = 1 << 12
 
 
 @dataclass(frozen=True)
@@ -44,10 +48,12 @@ def leading_eigenpairs(
     operator: Operator,
     count: int,
     seed: int,
-    merit: Callable[[Array], Array] = np.positive,
+    merit: Merit = np.positive,
 ) -> Spectrum:
     """Up to `count` eigenpairs in falling order of merit, leaving out those whose merit is not
     above rounding noise."""
+    from threadpoolctl import threadpool_limits
+
     size, count = operator.size, min(count, operator.size)
     capacity = LANES * (3 * count // LANES + 6)
     is_small = size <= max(_SMALL, capacity + LANES)
@@ -56,12 +62,14 @@ def leading_eigenpairs(
         f"finding {count:,} dimensions for {size:,} words",
         "lower -d, or keep fewer words with --max-words",
     )
-    if is_small:
-        matrix = operator.times(np.eye(size, dtype=operator.dtype))
-        values, vectors = _ranked_eigenpairs(matrix, merit)
-        found = Spectrum(values, vectors, values.min())
-    else:
-        found = _Lanczos(operator, capacity, seed).solve(count, merit)
+    # BLAS threads wait for each other by spinning, which is ruinous on a busy machine. Ours do not.
+    with threadpool_limits(1):
+        if is_small:
+            matrix = operator.times(np.eye(size, dtype=operator.dtype))
+            values, vectors = _ranked_eigenpairs(matrix, merit)
+            found = Spectrum(values, vectors, values.min())
+        else:
+            found = _Lanczos(operator, capacity, seed).solve(count, merit)
     noise = _noise(operator.dtype) * max(np.abs(found.values).max(), -found.lowest)
     kept = np.count_nonzero(merit(found.values[:count]) > noise)
     lowest = found.lowest if found.lowest < -noise else 0
@@ -72,7 +80,7 @@ def _noise(dtype: Any) -> float:
     return 1e-6 if dtype == np.float32 else 1e-12
 
 
-def _ranked_eigenpairs(matrix: Array, merit: Callable[[Array], Array]) -> tuple[Array, Array]:
+def _ranked_eigenpairs(matrix: Array, merit: Merit) -> tuple[Array, Array]:
     values, vectors = np.linalg.eigh(matrix.astype(np.float64), "U")
     order = np.argsort(-merit(values), kind="stable")
     return values[order], vectors[:, order]
@@ -89,14 +97,15 @@ class _Lanczos:
         self._coupled = 0
         self._block = self._orthonormal(self._random_columns(LANES), 1)
 
-    def solve(self, count: int, merit: Callable[[Array], Array]) -> Spectrum:
+    def solve(self, count: int, merit: Merit) -> Spectrum:
         lowest, restarts = 0.0, 0
         with task("solving") as advance:
             while True:
                 coupling = self._extend()
                 advance(1)
                 filled = self._filled
-                if filled < 2 * count + LANES:
+                # A check costs a dense eigenproblem, so it is made at every other step.
+                if filled < 2 * count + LANES or (len(self._basis) - filled) % (2 * LANES):
                     continue
                 values, turns = _ranked_eigenpairs(self._projected[:filled, :filled], merit)
                 lowest = min(lowest, values.min())
@@ -114,7 +123,8 @@ class _Lanczos:
                     kept = LANES * (3 * count // (2 * LANES) + 2)
                     self._restart(values[:kept], turns[:, :kept])
                     restarts += 1
-        vectors = self._basis[:filled].T @ turns[:, :count].astype(self._basis.dtype)
+        vectors = np.empty((self._operator.size, count), self._basis.dtype)
+        self._combined(turns[:, :count], vectors.T)
         return Spectrum(values[:count], vectors, lowest)
 
     def _extend(self) -> Array:
@@ -148,17 +158,28 @@ class _Lanczos:
         size = self._operator.size
         return self._random.standard_normal((size, count), self._basis.dtype) / size**0.5
 
-    def _restart(self, values: Array, turns: Array) -> None:
+    def _combined(self, turns: Array, target: Array) -> None:
+        """Write these combinations of the basis into the target's rows."""
         turns = turns.T.astype(self._basis.dtype)
-        for start in range(0, self._operator.size, 1 << 13):
-            piece = self._basis[:, start : start + (1 << 13)]
-            piece[: len(values)] = turns @ piece
+
+        def combine(start: int, stop: int) -> None:
+            target[:, start:stop] = turns @ self._basis[: self._filled, start:stop]
+
+        in_parts(combine, even_parts(self._operator.size, _WORDS_A_PART))
+
+    def _restart(self, values: Array, turns: Array) -> None:
+        self._combined(turns, self._basis[: len(values)])
         self._projected[: len(values), : len(values)] = np.diag(values)
         self._coupled, self._filled = 0, len(values)
 
 
 def _remove(basis: Array, block: Array) -> Array:
     """Take from the block's columns their parts along the basis's rows, and return those."""
-    parts = basis @ block
-    block -= basis.T @ parts
+    spans = [slice(*part) for part in even_parts(len(block), _WORDS_A_PART)]
+    parts = np.sum(list(parallel_map(lambda span: basis[:, span] @ block[span], spans)), axis=0)
+
+    def subtract(span: slice) -> None:
+        block[span] -= basis[:, span].T @ parts
+
+    list(parallel_map(subtract, spans))
     return parts

@@ -7,7 +7,7 @@ import numpy as np
 from semtools.arrays import Array, Csr
 from semtools.embedding.lanczos import working_type
 from semtools.embedding.request import Embedding, Request
-from semtools.embedding.svd import scaled_svd
+from semtools.embedding.svd import scaled, truncated_svd
 from semtools.errors import SemError
 from semtools.similarity.weights import (
     by_cell,
@@ -36,4 +36,4 @@ def lsi(table: Table, request: Request) -> Embedding:
         lambda part, rows: tf_idf(part, rows) * scales.take(part.indices),
         working_type(min(counts.shape)),
     )
-    return replace(scaled_svd(weights, request, _POWER), facts={"idf": idf})
+    return replace(scaled(*truncated_svd(weights, request), request, _POWER), facts={"idf": idf})

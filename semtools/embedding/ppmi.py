@@ -1,14 +1,20 @@
 """Truncated SVD of positive pointwise mutual information."""
 
-from semtools.embedding.lanczos import working_type
+import numpy as np
+
+from semtools.embedding.lanczos import Merit, working_type
 from semtools.embedding.request import Embedding, Request
-from semtools.embedding.svd import scaled_svd
+from semtools.embedding.svd import scaled, symmetric_svd, truncated_svd
 from semtools.similarity.weights import Ppmi
 from semtools.table import Table
 
 _POWER = 0.25
 
 
-def ppmi_svd(table: Table, request: Request) -> Embedding:
-    weights = Ppmi(table).in_place_of_counts(working_type(min(table.values.shape)))
-    return scaled_svd(weights, request, _POWER, table.is_symmetric)
+def ppmi_svd(
+    table: Table, request: Request, soft: bool = False, merit: Merit = np.abs
+) -> Embedding:
+    weights = Ppmi(table, soft).in_place_of_counts(working_type(min(table.values.shape)))
+    if table.is_symmetric:
+        return scaled(*symmetric_svd(weights, request, merit), request, _POWER)
+    return scaled(*truncated_svd(weights, request), request, _POWER)

@@ -7,7 +7,7 @@ from semtools.counting.algebra import Rows
 from semtools.kernels import LANES, add_row, kernel, prefetch, store_row, zero_lanes
 from semtools.threads import costed_parts, in_parts
 
-_CELLS_A_PART = 1 << 19
+_CELLS_A_PART = 1 << 20
 _CACHE_LINE = 64
 _AHEAD = 24
 

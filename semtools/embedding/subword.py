@@ -20,21 +20,22 @@ _SUFFIX_LETTERS = range(1, 5)
 _LEAST_WORDS_AN_AFFIX = 3
 _RIDGE = 6
 _STEPS = 5
-_WEIGHT_OF_SPELLING = 2
 
 
 def subword(table: Table, request: Request) -> Embedding:
-    plain = ppmi_svd(table, request)
-    vectors = unit_rows(plain.vectors.astype(np.float32, copy=False))
+    # Axes with negative eigenvalues part words that occur together, however related they are.
+    plain = ppmi_svd(table, request, soft=True, merit=np.positive)
+    vectors = plain.vectors.astype(np.float32, copy=False)
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors *= reciprocals(lengths)
     affixes = _affixes(table.rows)
     holders = transposed(affixes)
 
     def add_spelling(start: int, stop: int) -> None:
-        fitted = _ridge_fit(affixes, holders, vectors[:, start:stop])
-        vectors[:, start:stop] += _WEIGHT_OF_SPELLING * fitted
+        vectors[:, start:stop] += _ridge_fit(affixes, holders, vectors[:, start:stop])
 
     in_parts(add_spelling, even_parts(vectors.shape[1], LANES))
-    return replace(plain, vectors=unit_rows(vectors))
+    return replace(plain, vectors=unit_rows(vectors) * lengths)
 
 
 def _affixes(words: list[str]) -> Csr:

@@ -9,17 +9,17 @@ from numba.extending import models, register_model
 from semtools.kernels import LANES
 
 
-class _Lanes(types.Type):  # type: ignore[misc]
+class _Lanes(types.Type):
     def __init__(self, element: Any) -> None:
         self.element = element
         super().__init__(f"lanes({element})")
 
 
 @register_model(_Lanes)
-class _Model(models.PrimitiveModel):  # type: ignore[misc]
+class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: _Lanes) -> None:
         element = manager.lookup(lanes.element).get_value_type()
-        super().__init__(manager, lanes, ir.VectorType(element, LANES))
+        super().__init__(manager, lanes, ir.VectorType(element, LANES))  # type: ignore[no-untyped-call]
 
 
 def _row(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -60,7 +60,7 @@ class Similarities:
         # Rounded, so that all pairs of a word with itself tie.
         cosines = np.einsum("ij,ij->i", firsts, seconds).round(12)
         score = spearman(cosines[covered], np.array(self.ratings)[covered])
-        return Score(self.task, score, int(covered.sum()), len(covered))
+        return Score(self.task, score, int(covered.sum()), len(self.ratings))
 
 
 @dataclass(frozen=True)
@@ -98,13 +98,13 @@ class Classes:
         covered = vectors.any(axis=1)
         names, classes = np.unique(np.array(self.labels, object)[covered], return_inverse=True)
         if len(names) < 2:
-            return Score("classes", np.nan, len(classes), len(covered))
+            return Score("classes", np.nan, len(classes), len(self.words))
         shared = np.zeros((_CLUSTERINGS, len(names), len(names)))
         for run, counts in enumerate(shared):
             clusters = kmeans(vectors[covered], len(names), examinee.seed * _CLUSTERINGS + run)
             np.add.at(counts, (clusters, classes), 1)
         purity = shared.max(axis=2).sum() / shared.sum()
-        return Score("classes", float(purity), len(classes), len(covered))
+        return Score("classes", float(purity), len(classes), len(self.words))
 
 
 Gold = Similarities | Analogies | Classes

@@ -64,9 +64,13 @@ def inverse_document_frequency(holders: Array, documents: int) -> Array:
 
 
 class Ppmi:
-    """The PPMI matrix of a table of counts, as much of it as is asked for."""
+    """The PPMI matrix of a table of counts, as much of it as is asked for.
 
-    def __init__(self, table: Table) -> None:
+    A `soft` one takes log(1 + ratio) for log(max(1, ratio)), so no seen pair counts for nothing.
+    """
+
+    def __init__(self, table: Table, soft: bool = False) -> None:
+        self._bounded = np.add if soft else np.maximum
         counts = self._counts = table.sparse()
         rows = counts.row_sums()
         columns = rows if table.is_symmetric else column_sums(counts)
@@ -77,7 +81,7 @@ class Ppmi:
         expected = by_cell(part, self._row_sums[rows])
         expected *= self._column_sums.take(part.indices)
         ratios = np.divide(part.data * self._total, expected, out=expected).astype(dtype)
-        return np.log(np.maximum(ratios, 1, out=ratios), out=ratios)
+        return np.log(self._bounded(ratios, 1, out=ratios), out=ratios)
 
     def _positive(self, part: Csr, rows: Array, dtype: Any) -> Csr:
         weights = self._weigh(part, rows, dtype)
