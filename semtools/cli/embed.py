@@ -85,7 +85,7 @@ def main(
     one with no known word gets zeros.
 
     Methods:
-      subword  ppmi, with help from words that begin or end alike; for counts of 2,000 words or more
+      subword  ppmi, with help from words that begin or end alike; for counts of 3,000 words or more
       ppmi     truncated SVD of positive pointwise mutual information; for other word by word counts
       mds      classical multidimensional scaling; for similarities and distances
       lsi      truncated SVD of tf-idf; for word by document counts

@@ -112,7 +112,7 @@ class _Lanczos:
                 residuals = np.linalg.norm(coupling @ turns[-LANES:, :count], axis=0)
                 noise = _noise(self._basis.dtype) * np.abs(values).max()
                 # Where all eigenvalues are shifted far from 0, their spread is what counts.
-                spread = np.ptp(merit(values[: count + LANES]))
+                spread = 2 * np.ptp(merit(values[count // 2 : 2 * count + LANES]))
                 allowed = _TOLERANCE * np.minimum(np.abs(values[:count]), spread) + noise
                 if (residuals <= allowed).all():
                     break
@@ -120,8 +120,9 @@ class _Lanczos:
                     note("the last dimensions are nearly tied and did not settle; try a lower -d")
                     break
                 if filled == len(self._basis):
-                    kept = LANES * (3 * count // (2 * LANES) + 2)
-                    self._restart(values[:kept], turns[:, :kept])
+                    # The far end of the spectrum is kept too, so that `lowest` goes on improving.
+                    kept = np.r_[: LANES * (3 * count // (2 * LANES) + 2) - 1, filled - 1]
+                    self._restart(values[kept], turns[:, kept])
                     restarts += 1
         vectors = np.empty((self._operator.size, count), self._basis.dtype)
         self._combined(turns[:, :count], vectors.T)

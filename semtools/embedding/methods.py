@@ -16,7 +16,7 @@ from semtools.progress import counted, note
 from semtools.table import Table, dimension_names
 
 # Fewer words say too little about their affixes.
-_LEAST_WORDS_FOR_SPELLING = 2000
+_LEAST_WORDS_FOR_SPELLING = 3000
 
 
 @dataclass(frozen=True)

@@ -45,9 +45,9 @@ def read_gold(source: Source) -> list[Gold]:
         return [_classes(source, rows, [layout.column(WORD) or 0, layout.column(LABEL) or 0])]
     elif len(words + numbers) == 2 and words and words[0] < max(words + numbers):
         return [_classes(source, rows, sorted(words + numbers))]
-    ratings = [
-        place for place in numbers if len(words) > 1 and place > min(words) and place not in words
-    ]
+    ratings = [place for place in numbers if place not in words] if len(words) > 1 else []
+    # Numbers before the words count the rows, unless there are no others.
+    ratings = [place for place in ratings if place > min(words)] or ratings
     if not ratings:
         raise source.error(f"this is no gold file; {_SHAPES}")
     return _similarities(source, layout, rows, words[:2], ratings)

@@ -1,0 +1,43 @@
+"""The eigensolver and the sparse product, on matrices that are hard for them."""
+
+import numpy as np
+import pytest
+import scipy.sparse
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from semtools.arrays import Csr
+from semtools.embedding.lanczos import Operator, leading_eigenpairs
+from semtools.embedding.products import times
+
+SIZE = 1500
+SPECTRA = {
+    "evenly spaced": np.linspace(-1, 1, SIZE),
+    "mostly negative": np.r_[np.linspace(-90, -10, SIZE - 60), np.linspace(1, 2, 60)],
+    "steep": 1 / np.arange(1, SIZE + 1) ** 2.5,
+    "rank 7": np.r_[np.arange(1.0, 8), np.zeros(SIZE - 7)],
+    "more ties than a block": np.r_[np.full(45, 3.0), np.ones(SIZE - 45)],
+    "identity": np.ones(SIZE),
+    "far from zero": 100 + np.linspace(0, 1, SIZE) ** 4,
+    "zero": np.zeros(SIZE),
+}
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("name", SPECTRA)
+def test_hard_spectra(name, dtype):
+    diagonal = SPECTRA[name].astype(dtype)[:, None]
+    found = leading_eigenpairs(Operator(lambda block: diagonal * block, SIZE, dtype), 40, seed=0)
+    expected = np.sort(SPECTRA[name])[::-1][:40]
+    np.testing.assert_allclose(found.values, expected[expected > 0], rtol=1e-3)
+    overlaps = found.vectors.T @ found.vectors
+    np.testing.assert_allclose(overlaps, np.eye(len(overlaps)), atol=1e-4)
+    assert found.lowest == pytest.approx(min(SPECTRA[name].min(), 0), rel=0.01)
+
+
+@settings(max_examples=40)
+@given(st.integers(1, 40), st.integers(1, 40), st.integers(0, 70), st.floats(0, 1))
+def test_products_equal_scipys(height, inner, width, density):
+    matrix = scipy.sparse.random_array((height, inner), density=density, rng=0, format="csr")
+    block = np.random.default_rng(0).normal(size=(inner, width))
+    np.testing.assert_allclose(times(Csr.of(matrix), block), matrix @ block, atol=1e-12)
