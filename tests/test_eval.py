@@ -47,8 +47,8 @@ def test_similarities_however_they_are_saved(sh, gold):
 def test_each_column_of_scores_gets_a_row_equal_to_scipys(sh):
     chance = np.random.default_rng(0)
     vectors, ratings = chance.normal(size=(40, 5)), chance.integers(0, 6, (20, 2))
-    gold = "QID,word1,word2,sim,rel\n"
-    gold += "".join(f"{n},w{n},w{n + 20},{a},{b}\n" for n, (a, b) in enumerate(ratings))
+    gold = "QID,sim,word1,word2,rel\n"
+    gold += "".join(f"{n},{a},w{n},w{n + 20},{b}\n" for n, (a, b) in enumerate(ratings))
     records = evaluate(sh, gold, space=as_space([f"w{n}" for n in range(40)], vectors)).records
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     cosines = (units[:20] * units[20:]).sum(axis=1)
@@ -130,6 +130,7 @@ def test_either_input_may_be_piped(sh):
         ("kedi\telma\t1\nkedi\tköpek\t2\nkedi\tarmut\tnan\n", "line 3"),
         ("word1,word2,score\nkedi,elma,1\nkedi,köpek,\n", "line 3"),
         ("a b c d\ne f g h\ni j k\nl m n o\n", "line 3"),
+        ("kedi\tarmut\tn/a\nkedi\telma\t1\nkedi\tköpek\t2\n", "line 1"),
         ("x\ty\t1\nx\tz\t2\n", "covers nothing"),
     ],
 )

@@ -5,7 +5,6 @@ from collections import Counter
 from semtools.formats.archive import is_archive
 from semtools.formats.lists import FIRST, LABEL, SECOND, WORD
 from semtools.formats.records import (
-    Layout,
     Row,
     clean,
     column_name,
@@ -16,9 +15,11 @@ from semtools.formats.records import (
 )
 from semtools.formats.sources import Source
 from semtools.learning.gold_scores import Analogies, Classes, Gold, Similarities
+from semtools.progress import note
 
 _SHAPES = "give rows of word1 word2 score, of four words, or of word and class"
 _NUMBERING = ("", "id", "qid", "no", "index", "sira")
+_NO_VALUE = ("nan", "na", "inf", "infinity", "null", "none")
 _REMARKS = (":", "# ")
 
 
@@ -43,14 +44,20 @@ def read_gold(source: Source) -> list[Gold]:
         words = [first, second]
     elif layout.has_header:
         return [_classes(source, rows, [layout.column(WORD) or 0, layout.column(LABEL) or 0])]
-    elif len(words + numbers) == 2 and words and words[0] < max(words + numbers):
+    elif words and sorted(words + numbers) == [words[0], words[0] + 1]:
         return [_classes(source, rows, sorted(words + numbers))]
-    ratings = [place for place in numbers if place not in words] if len(words) > 1 else []
-    # Numbers before the words count the rows, unless there are no others.
-    ratings = [place for place in ratings if place > min(words)] or ratings
-    if not ratings:
+    numbers = [place for place in numbers if place not in words]
+    if len(words) < 2 or not numbers:
         raise source.error(f"this is no gold file; {_SHAPES}")
-    return _similarities(source, layout, rows, words[:2], ratings)
+    heads = list(map(clean, layout.sample[0].cells)) if layout.has_header else []
+    if not heads and _names_ratings(rows[0].cells, numbers):
+        note(f"{source.name}: taking line {rows[0].line} as a header")
+        heads, rows = rows[0].cells, rows[1:]
+    ratings = _ratings(heads, words, numbers)
+    return [
+        _similarities(source, rows, [*words[:2], place], name if len(ratings) > 1 else "similarity")
+        for place, name in ratings.items()
+    ]
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -84,27 +91,23 @@ def _classes(source: Source, rows: list[Row], places: list[int]) -> Classes:
     return Classes([word for word, _ in named], [label for _, label in named])
 
 
-def _similarities(
-    source: Source, layout: Layout, rows: list[Row], words: list[int], ratings: list[int]
-) -> list[Gold]:
-    heads = list(map(clean, layout.sample[0].cells)) if layout.has_header else []
-    if not heads and not any(map(is_number, rows[0].cells)) and len(rows[0].cells) > max(ratings):
-        heads, rows = rows[0].cells, rows[1:]
-    if heads:
-        ratings = [
-            p for p in ratings if p < len(heads) and column_name(heads[p]) not in _NUMBERING
-        ] or ratings
-    tests: list[Gold] = []
-    for number, place in enumerate(ratings, 1):
-        name = heads[place] if place < len(heads) else f"score{number}"
-        cells = [_cells(source, row, [*words, place]) for row in rows]
-        for row, (*_, rating) in zip(rows, cells, strict=True):
-            if not is_number(rating):
-                raise source.error(f"the score '{rating}' is not a number; mend it", row.line)
-        firsts, seconds, texts = map(list, zip(*cells, strict=True))
-        mark = decimal_mark(source, texts)
-        values = [float(text.replace(mark, ".")) for text in texts]
-        tests.append(
-            Similarities(name if len(ratings) > 1 else "similarity", firsts, seconds, values)
-        )
-    return tests
+def _names_ratings(cells: list[str], numbers: list[int]) -> bool:
+    last = column_name(cells[numbers[-1]]) if numbers[-1] < len(cells) else ""
+    return last[:1].isalpha() and last not in _NO_VALUE
+
+
+def _ratings(heads: list[str], words: list[int], numbers: list[int]) -> dict[int, str]:
+    """The name of each column of ratings. Other numbers only count the rows."""
+    named = {place: heads[place] for place in numbers if place < len(heads)}
+    named = {place: name for place, name in named.items() if column_name(name) not in _NUMBERING}
+    after = [place for place in numbers if place > min(words)] or numbers
+    return named or {place: f"score{number}" for number, place in enumerate(after, 1)}
+
+
+def _similarities(source: Source, rows: list[Row], places: list[int], task: str) -> Similarities:
+    firsts, seconds, texts = map(list, zip(*(_cells(source, r, places) for r in rows), strict=True))
+    for row, text in zip(rows, texts, strict=True):
+        if not is_number(text):
+            raise source.error(f"the score '{text}' is not a number; mend it", row.line)
+    mark = decimal_mark(source, texts)
+    return Similarities(task, firsts, seconds, [float(text.replace(mark, ".")) for text in texts])

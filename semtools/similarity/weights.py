@@ -35,7 +35,7 @@ def reweighted(matrix: Csr, weigh: Weigh, dtype: Any) -> Csr:
     def fill(part: Csr, rows: Array) -> None:
         first, last = matrix.indptr[rows[0]], matrix.indptr[rows[-1] + 1]
         data[first:last] = weigh(part, rows)
-        if first // _CELLS_A_RELEASE != last // _CELLS_A_RELEASE:
+        if first // _CELLS_A_RELEASE != last // _CELLS_A_RELEASE or last == len(data):
             release_pages(matrix.data)
 
     each_slice(matrix, fill)
