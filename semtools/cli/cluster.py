@@ -17,10 +17,10 @@ from semtools.learning.communities import holds_ties
 from semtools.learning.groupings import GROUPINGS, Task, cluster
 from semtools.learning.hierarchy import LINKAGES
 from semtools.learning.mixture import COVARIANCES
-from semtools.learning.points import SCALES
+from semtools.learning.points import SCALES, default_scale
 from semtools.progress import counted, note
 
-_SENSE_NEIGHBOURS = 60
+_SENSE_NEIGHBOURS = 100
 
 Scale = Annotated[
     str | None, options.choice("--scale", SCALES, "Rescale the rows; by the table's kind if unset.")
@@ -100,7 +100,7 @@ def main(
       cluster   its cluster, numbered in order of appearance, with single rows last
       size      with --sets, how many rows the cluster has
       members   with --sets, their names, most frequent first
-      accuracy  with --score, the share of labelled rows in the cluster matched to their class
+      accuracy  with --score, the percentage of labelled rows in the cluster matched to their class
       clusters  with --score, how many clusters were found
       classes   with --score, how many classes the labels name
       rows      with --score, how many rows have a label
@@ -111,7 +111,7 @@ def main(
       sem-cooc --context frame corpus.txt | sem-cluster --sets
       sem-cluster space.npz --senses yüz
     """
-    options.refuse_unless(senses, "with --senses", neighbours=neighbours)
+    options.refuse_unless(senses is not None, "with --senses", neighbours=neighbours)
     options.refuse_unless(not score, "without --score", sets=sets)
     if method:
         method_options.check(method)
@@ -121,6 +121,8 @@ def main(
 
         near = neighbours_of(senses, chosen.table, chosen.rows, neighbours or _SENSE_NEIGHBOURS)
         chosen = chosen.at(np.searchsorted(chosen.rows, near))
+        # Senses are broader than the sets that a graph of frames gives, so compare whole rows.
+        scale = scale or default_scale(chosen.table)
     classes = len(set(chosen.labels or ()) - {""})
     if score and classes < 2:
         raise SemError("--score needs rows of two classes or more; give them with --labels")
@@ -141,7 +143,7 @@ def main(
         return
     if classes > 1:
         accuracy, rows = _scored(chosen, clusters)
-        note(f"accuracy {accuracy:.4f} on {counted(rows, 'row')} of {counted(classes, 'class')}")
+        note(f"accuracy {accuracy:.2f}% on {counted(rows, 'row')} of {counted(classes, 'class')}")
     if sets:
         lines = _members(chosen.names, clusters, sizes)
         output.report(("cluster", "size", "members"), [[np.arange(len(sizes)) + 1, sizes, lines]])
@@ -153,7 +155,7 @@ def _scored(chosen: Choice, clusters: Array) -> tuple[float, int]:
     labels = np.array(chosen.labels, object)
     is_labelled = labels != ""
     accuracy = matching_accuracy(clusters[is_labelled], labels[is_labelled].tolist())
-    return accuracy, int(is_labelled.sum())
+    return round(100 * accuracy, 2), int(is_labelled.sum())
 
 
 def _members(names: list[str], clusters: Array, sizes: Array) -> list[str]:

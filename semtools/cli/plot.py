@@ -54,7 +54,7 @@ def main(
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="Write this above.")] = None,
     projection: Annotated[
         str | None,
-        options.choice("--projection", PROJECTIONS, "Down to a map's plane; pca if unset."),
+        options.choice("--projection", PROJECTIONS, "Down to a map's plane; auto if unset."),
     ] = None,
     linkage: Linkage = None,
     scale: Scale = None,

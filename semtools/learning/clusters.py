@@ -36,13 +36,17 @@ def suggested_count(points: Array, seed: int) -> int:
     """The count with the best silhouette, if a few clusters stand out; otherwise √(rows / 2)."""
     size = len(points)
     sample = normalised(points[np.sort(np.random.default_rng(seed).permutation(size)[:_SAMPLE])])
-    squares = np.einsum("ij,ij->i", sample, sample)
-    distances = np.sqrt(np.maximum(squares[:, None] + squares - 2 * sample @ sample.T, 0))
+    distances = np.sqrt(squared_distances(sample))
     tried = range(2, min(_MOST_TRIED, size // 2) + 1)
     scores = [_silhouette(distances, kmeans(sample, count, seed, 2)) for count in tried]
     if max(scores, default=0) >= _CLEAR:
         return tried[int(np.argmax(scores))]
     return min(max(round((size / 2) ** 0.5), 2), _MOST_SUGGESTED)
+
+
+def squared_distances(points: Array) -> Array:
+    squares = np.einsum("ij,ij->i", points, points)
+    return np.maximum(squares[:, None] + squares - 2 * points @ points.T, 0)
 
 
 def _silhouette(distances: Array, clusters: Array) -> float:

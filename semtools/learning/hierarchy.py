@@ -3,6 +3,7 @@
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.learning.ward import ward_tree
 from semtools.memory import require_memory
 from semtools.threads import even_parts
 
@@ -12,11 +13,13 @@ _BLOCK_ROWS = 256
 
 def merge_tree(points: Array, linkage: str = "ward") -> Array:
     """In scipy's form: a merge a row, as two nodes, their distance and their size."""
+    if linkage == "ward":
+        return ward_tree(points)
     size = len(points)
     require_memory(
         8 * size**2,
-        f"a hierarchy of {size:,} rows",
-        "keep fewer with --max-words or --vocab, or use sem-cluster --method kmeans",
+        f"{linkage} linkage of {size:,} rows",
+        "keep fewer with --max-words or --vocab, or use --linkage ward",
     )
     from scipy.cluster import hierarchy
 
@@ -36,6 +39,18 @@ def _condensed_distances(points: Array) -> Array:
             distances[filled : filled + len(row) - place] = row[place:]
             filled += len(row) - place
     return np.sqrt(np.maximum(distances, 0, out=distances), out=distances)
+
+
+def leaf_order(tree: Array) -> list[int]:
+    """The leaves as a drawing of the tree has them."""
+    size, order = len(tree) + 1, []
+    waiting = [2 * size - 2]
+    while waiting:
+        if (node := waiting.pop()) < size:
+            order.append(node)
+        else:
+            waiting += tree[node - size, 1::-1].astype(int).tolist()
+    return order
 
 
 def cut(tree: Array, count: int) -> Array:

@@ -1,7 +1,7 @@
 """A mixture of Gaussians, fitted by EM from a k-means start.
 
 A Gaussian's log density is linear in a point's terms (1, x and products of its coordinates), and
-its fit needs only their sums, so each step is one matrix product.
+its fit needs only their sums, so a step is a matrix product and a sum.
 """
 
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.kernels import kernel
 from semtools.learning.kmeans import kmeans, normalised
 from semtools.memory import require_memory
 from semtools.progress import track
@@ -18,6 +19,9 @@ from semtools.threads import even_parts
 _MOST_STEPS = 100
 # In mean log likelihood.
 _LEAST_GAIN = 1e-3
+_MOST_PARTS = 8
+# A component this far below a point's likeliest, in log density, gets none of it.
+_NEGLIGIBLE = -9
 _BLOCK_CELLS = 1 << 18
 _MOST_CELLS_IN_DOUBLE = 1 << 20
 # Added to each variance, as a share of the table's, so that no cluster collapses to a point.
@@ -63,7 +67,7 @@ def mixture(points: Array, count: int, seed: int = 0, covariance: str = "diagona
     shape, width = COVARIANCES[covariance], points.shape[1]
     is_full = covariance == "full"
     require_memory(
-        is_full * 40 * max(count, 32) * width**2,
+        is_full * 80 * max(count, 32) * width**2,
         f"fitting {count:,} full covariances in {width:,} dimensions",
         "leave out --covariance full",
     )
@@ -76,36 +80,52 @@ def mixture(points: Array, count: int, seed: int = 0, covariance: str = "diagona
     floor = _FLOORS[dtype] * float(np.vdot(points, points)) / points.size
     breadth = 1 + width + shape.products(points[:1]).size
     blocks = even_parts(len(points), max(_BLOCK_CELLS // max(breadth, count), 64))
+    # Refitting after each part of a long table, as Neal and Hinton do, saves about half the passes.
+    parts = np.array_split(blocks, min(_MOST_PARTS, len(blocks)))
+    sums, shares = np.zeros((len(parts), count, breadth)), np.empty(count, dtype)
     factors, previous = None, -np.inf
-    for _ in track(range(_MOST_STEPS), "fitting"):
-        sums, likelihood = np.zeros((count, breadth)), 0.0
-        for start, stop in blocks:
-            block = points[start:stop]
-            terms = np.hstack([np.ones_like(block[:, :1]), block, shape.products(block)])
-            if factors is None:
-                shares = (np.arange(count)[:, None] == clusters[start:stop]).astype(dtype)
-            else:
-                shares, logs = _memberships(factors @ terms.T)
-                clusters[start:stop] = shares.argmax(axis=0)
-                likelihood += logs.sum(dtype=np.float64) / len(points)
-            sums += shares @ terms
-        if factors is not None:
-            if likelihood - previous < _LEAST_GAIN:
-                break
-            previous = likelihood
-        factors = _factors(sums, width, shape, floor).astype(dtype)
+    for step in track(range(_MOST_STEPS), "fitting"):
+        likelihood = 0.0
+        for part, own_sums in zip(parts, sums, strict=True):
+            if step:
+                factors = _factors(sums.sum(axis=0), width, shape, floor).astype(dtype)
+            own_sums[:] = 0
+            for start, stop in part:
+                block, likeliest = points[start:stop], clusters[start:stop]
+                terms = np.hstack([np.ones_like(block[:, :1]), block, shape.products(block)])
+                if factors is None:
+                    densities = np.where(likeliest[:, None] == np.arange(count), 0, -np.inf)
+                else:
+                    densities = terms @ factors.T
+                likeliest[:] = densities.argmax(axis=1)
+                densities = densities.astype(dtype, copy=False)
+                likelihood += _share_out(terms, densities, likeliest, shares, own_sums)
+        if step > 1 and likelihood - previous < _LEAST_GAIN * len(points):
+            break
+        previous = likelihood
     return clusters
 
 
-def _memberships(densities: Array) -> tuple[Array, Array]:
-    """From log densities, a component a row: their shares of each point, and its log likelihood."""
-    peaks = densities.max(axis=0)
-    densities -= peaks
-    # Smaller shares change nothing, and would become subnormal numbers, which are slow.
-    shares = np.exp(np.maximum(densities, -40, out=densities), out=densities)
-    totals = shares.sum(axis=0)
-    shares /= totals
-    return shares, peaks + np.log(totals)
+@kernel
+def _share_out(
+    terms: Array, densities: Array, likeliest: Array, shares: Array, sums: Array
+) -> float:
+    """Add each point's terms to the components by their shares. Returns the log likelihood."""
+    likelihood = 0.0
+    for point in range(len(terms)):
+        peak, total = densities[point, likeliest[point]], 0.0
+        for component in range(len(shares)):
+            gap = densities[point, component] - peak
+            shares[component] = np.exp(gap) if gap > _NEGLIGIBLE else 0
+            total += shares[component]
+        for component in range(len(shares)):
+            if shares[component]:
+                shares[component] /= total
+                share = shares[component]
+                for term in range(terms.shape[1]):
+                    sums[component, term] += share * terms[point, term]
+        likelihood += peak + np.log(total)
+    return likelihood
 
 
 def _factors(sums: Array, width: int, shape: _Shape, floor: float) -> Array:

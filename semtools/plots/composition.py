@@ -8,10 +8,10 @@ import numpy as np
 
 from semtools.arrays import Array, Csr
 from semtools.errors import SemError
-from semtools.learning.hierarchy import merge_tree
+from semtools.learning.hierarchy import leaf_order, merge_tree
 from semtools.learning.points import SCALES, laid_out, points_of
 from semtools.plots import dendrograms, heat_maps, maps, terminal
-from semtools.plots.palette import Key, key_for, natural_order, nth_style, printable
+from semtools.plots.palette import PLAIN, Key, Style, key_for, natural_order, nth_style, printable
 from semtools.plots.projection import PROJECTIONS, as_plane
 from semtools.plots.scenes import Dendrogram, HeatMap, Map
 from semtools.progress import note
@@ -50,7 +50,7 @@ def compose_map(subject: Subject) -> Map:
     else:
         points = subject.points()
     if points.shape[1] > 2 or subject.projection:
-        plane, axes = PROJECTIONS[subject.projection or "pca"](points, subject.seed)
+        plane, axes = PROJECTIONS[subject.projection or "auto"](points)
     else:
         is_own = table.kind in ("space", "features") or table.settings.get("columns") == "classes"
         first, second, *_ = map(printable, [*table.columns, ""] if is_own else ["dim1", "dim2"])
@@ -68,12 +68,20 @@ def holds_documents(table: Table) -> bool:
 
 
 def compose_paths(subject: Subject, texts: list[tuple[str, Array]]) -> Map:
-    """Each text has a name and its words' rows. They keep the lengths that sem-traj measures."""
-    rows = np.unique(np.concatenate([words for _, words in texts]))
-    scene = compose_map(replace(subject, rows=rows, scale=subject.scale or "none"))
-    paths = [(nth_style(n), np.searchsorted(rows, words)) for n, (_, words) in enumerate(texts)]
-    legend = {style: printable(name) for (style, _), (name, _) in zip(paths, texts, strict=True)}
-    return replace(scene, paths=paths, key=Key(scene.key.styles, legend))
+    """Each text has a name and its words' rows. A word of only one text takes its colour."""
+    # t-SNE would bend the very steps and angles that a path is drawn to show.
+    projection = subject.projection or ("pca" if len(subject.table.columns) > 2 else None)
+    scene = compose_map(replace(subject, projection=projection))
+    paths, legend = [], {}
+    style_of: dict[int, Style] = {}
+    for number, (name, words) in enumerate(texts):
+        style, visits = nth_style(number), np.searchsorted(subject.rows, words)
+        paths.append((style, visits))
+        opening = " ".join(subject.table.rows[word] for word in words[:3])
+        legend[style] = printable(f"{name}: {opening}…" if name.isdecimal() else name)
+        style_of |= {point: PLAIN if point in style_of else style for point in visits.tolist()}
+    key = Key([style_of[point] for point in range(len(subject.rows))], legend)
+    return replace(scene, paths=paths, key=key, is_named=True)
 
 
 def compose_dendrogram(subject: Subject) -> Dendrogram:
@@ -91,11 +99,9 @@ def compose_heat_map(subject: Subject) -> HeatMap:
         part = _narrowed(part)
     values = SCALES[subject.scale or "none"](part.dense(np.float64))
     is_count = table.kind == "counts" and not subject.scale
-    is_logarithmic = is_count and values.min() >= 0 and values.max() > 100
-    order = [0]
-    if len(values) > 1:
-        shapes = SCALES["unit"](np.log1p(np.abs(values))) if is_count else values
-        order = Dendrogram(merge_tree(shapes, "ward"), [], Key([], {}), "").order()
+    is_logarithmic = is_count and 0 <= 100 * values.min() < values.max() - 100
+    shapes = SCALES["unit"](np.log1p(np.abs(values))) if is_count else values
+    order = leaf_order(merge_tree(shapes))
     if labels := subject.labels:
         order.sort(key=lambda row: natural_order(labels[row]))
     names = [printable(part.rows[row]) for row in order]

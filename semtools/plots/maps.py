@@ -10,6 +10,7 @@ from semtools.arrays import Array
 from semtools.plots.canvas import DPI, FONT_SIZE, add_legend, new_axes
 from semtools.plots.palette import Style
 from semtools.plots.placement import place
+from semtools.plots.projection import TSNE_CAPTION
 from semtools.plots.scenes import Map
 from semtools.progress import counted, note
 
@@ -54,8 +55,10 @@ def _framed(scene: Map, named: int) -> Any:
     axes, middle = new_axes(*size), (low + high) / 2
     axes.set(xlim=middle[0] + [-reach[0], reach[0]], ylim=middle[1] + [-reach[1], reach[1]])
     axes.set(xlabel=scene.axes[0], ylabel=scene.axes[1])
-    if not any(scene.axes):
-        axes.set(xticks=[], yticks=[])
+    if not scene.axes[1]:
+        axes.set(yticks=[])
+    if scene.axes[0] == TSNE_CAPTION:
+        axes.set(xticks=[])
     axes.tick_params(labelsize=FONT_SIZE - 1)
     return axes
 
@@ -97,7 +100,7 @@ def _name_points(axes: Any, scene: Map, count: int) -> None:
     radii[[visits[0] for _, visits in scene.paths if visits[0] < count]] = DPI / 11
     marks = np.hstack([anchors - radii, anchors + radii])
     rounds = [_beside, *(partial(_around, _RING * ring) for ring in range(1, _RINGS))]
-    corners, rings = place(anchors, sizes, axes.bbox.padded(-3).extents, marks, rounds)
+    corners, rings = place(anchors, sizes, axes.bbox.padded(-3).extents, marks, rounds, 9)
     to_data = axes.transData.inverted().transform
     for text, centre, ring in zip(texts, to_data(corners + sizes / 2), rings, strict=True):
         if ring < 0:

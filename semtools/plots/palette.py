@@ -1,6 +1,7 @@
 """A colour and a mark for each class, and names made safe to draw."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -66,7 +67,8 @@ def key_for(labels: Sequence[str] | None, count: int) -> Key:
 
 
 def natural_order(name: str) -> list[str]:
-    """Puts cluster 2 before cluster 10."""
+    """Puts cluster 2 before cluster 10, and ş beside s."""
+    name = unicodedata.normalize("NFD", name.casefold()) + "\0" + name
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
 
 

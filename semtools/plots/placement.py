@@ -11,12 +11,19 @@ Offers = Callable[[Array], Array]
 
 
 def place(
-    anchors: Array, sizes: Array, frame: Array, obstacles: Array, rounds: Sequence[Offers]
+    anchors: Array,
+    sizes: Array,
+    frame: Array,
+    obstacles: Array,
+    rounds: Sequence[Offers],
+    clearance: float = 0,
 ) -> tuple[Array, Array]:
     """Each label's lower left corner, or NaN if it has no room, and the round that placed it.
 
-    Every label gets to try the places of one round before any tries those of the next.
+    Every label gets to try the places of one round before any tries those of the next. Within a
+    round it prefers a place with little else within `clearance`, so that it is plain whose it is.
     """
+    margin = clearance * np.array([-1, -0.3, 1, 0.3])
     corners, found_in = np.full((len(sizes), 2), np.nan), np.full(len(sizes), -1)
     taken, count = np.vstack([obstacles, np.empty((len(sizes), 4))]).T.copy(), len(obstacles)
     for number, offers in enumerate(rounds):
@@ -27,11 +34,11 @@ def place(
             if not len(boxes):
                 continue
             reach = np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
-            near = taken[:, np.flatnonzero(_overlaps(reach[None], taken[:, :count]))]
+            near = taken[:, np.flatnonzero(_overlaps(reach[None] + margin, taken[:, :count]))]
             free = boxes[~_overlaps(boxes, near).any(axis=1)]
             if len(free):
-                corners[label], found_in[label] = free[0, :2], number
-                taken[:, count] = free[0]
+                best = free[_overlaps(free + margin, near).sum(axis=1).argmin()]
+                corners[label], found_in[label], taken[:, count] = best[:2], number, best
                 count += 1
     return corners, found_in
 

@@ -6,11 +6,19 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.learning.kmeans import normalised
+from semtools.plots.tsne import tsne
 
 Projected = tuple[Array, tuple[str, str]]
 
+TSNE_CAPTION = "t-SNE: neighbours stay near, but long distances mean little"
+# The share of the variance with which a flat projection is a fair picture.
+_FAITHFUL = 0.6
+# Fewer points have no neighbourhoods to keep; more take long.
+_TSNE_SIZES = range(12, 3001)
 
-def principal_plane(points: Array, seed: int) -> Projected:
+
+def _principal(points: Array) -> tuple[Array, Array]:
+    """The first two principal components, and their shares of the variance."""
     centred = points - points.mean(axis=0, dtype=np.float64)
     if len(centred) < centred.shape[1]:
         variances, turns = np.linalg.eigh(centred @ centred.T)
@@ -19,19 +27,26 @@ def principal_plane(points: Array, seed: int) -> Projected:
         variances, turns = np.linalg.eigh(centred.T @ centred)
         plane = centred @ turns[:, :-3:-1]
     plane = as_plane(plane * np.where(plane.max(axis=0) < -plane.min(axis=0), -1, 1))
-    shares = (plane**2).sum(axis=0) / (variances.sum() or 1)
+    return plane, (plane**2).sum(axis=0) / (variances.sum() or 1)
+
+
+def principal_plane(points: Array) -> Projected:
+    plane, shares = _principal(points)
     first, second = (f"component {n + 1} ({shares[n]:.0%} of the variance)" for n in range(2))
     return plane, (first, second)
 
 
-def neighbour_plane(points: Array, seed: int) -> Projected:
-    if len(points) < 4 or not np.ptp(points, axis=0).any() or points.shape[1] < 2:
-        return principal_plane(points, seed)
-    from sklearn.manifold import TSNE
+def neighbour_plane(points: Array) -> Projected:
+    start, shares = _principal(points)
+    if len(points) < 4 or not shares.any():
+        return principal_plane(points)
+    plane, _ = _principal(tsne(normalised(points), start))
+    return plane, (TSNE_CAPTION, "")
 
-    perplexity = min(30, (len(points) - 1) / 3)
-    plane = TSNE(perplexity=perplexity, random_state=seed).fit_transform(normalised(points))
-    return principal_plane(plane, seed)[0], ("", "")
+
+def fitting_plane(points: Array) -> Projected:
+    is_flat = len(points) not in _TSNE_SIZES or _principal(points)[1].sum() >= _FAITHFUL
+    return principal_plane(points) if is_flat else neighbour_plane(points)
 
 
 def as_plane(points: Array) -> Array:
@@ -39,7 +54,8 @@ def as_plane(points: Array) -> Array:
     return np.pad(points.astype(np.float64), ((0, 0), (0, 2 - points.shape[1])))
 
 
-PROJECTIONS: dict[str, Callable[[Array, int], Projected]] = {
+PROJECTIONS: dict[str, Callable[[Array], Projected]] = {
+    "auto": fitting_plane,
     "pca": principal_plane,
     "tsne": neighbour_plane,
 }

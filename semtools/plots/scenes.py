@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.learning.hierarchy import leaf_order
 from semtools.plots.palette import Key, Style
 
 
@@ -29,9 +30,7 @@ class Dendrogram:
 
     def order(self) -> list[int]:
         """The leaves from top to bottom."""
-        from scipy.cluster.hierarchy import leaves_list
-
-        return list(leaves_list(self.tree))
+        return leaf_order(self.tree)
 
     def nodes(self) -> tuple[Array, Array, list[Style | None]]:
         """For leaves and then merges: the line, the height, and the style that all below share."""

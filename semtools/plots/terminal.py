@@ -85,7 +85,7 @@ def map_lines(scene: Map, screen: Screen) -> list[str]:
 
 def _labels(scene: Map, width: int) -> list[str]:
     """Before each name, its class's sign, or the step at which each path first reaches it."""
-    marks = [style.sign for style in scene.key.styles[:_MOST_NAMED]]
+    marks = [style.sign * (not scene.paths) for style in scene.key.styles[:_MOST_NAMED]]
     for style, visits in scene.paths:
         for point, step in zip(*np.unique(visits, return_index=True), strict=True):
             if point < len(marks):
