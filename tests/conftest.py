@@ -41,3 +41,11 @@ def data():
         fcntl.flock(lock, fcntl.LOCK_EX)
         subprocess.run(["sh", unpack, folder], check=True)
     return folder
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """The folder that the manual's examples run in. Tests must not write to it."""
+    folder = tmp_path_factory.mktemp("sample")
+    Shell(folder)(f"sh {ROOT}/examples/sample/unpack .")
+    return folder

@@ -40,7 +40,7 @@ _BY_SUFFIX = {".vec": "word2vec", ".bin": "word2vec-binary", ".mtx": "mtx", ".ar
 
 def main(
     *,
-    path: options.TableInput = STANDARD_INPUT,
+    table_path: options.TableInput = STANDARD_INPUT,
     to: Annotated[
         str | None,
         options.choice(
@@ -80,7 +80,7 @@ def main(
     )
     options.refuse_unless(not to, "without --to", tsv=output.tsv, npz=output.npz)
     if info:
-        facts = _describe(path)
+        facts = _describe(table_path)
         output.report(["property", "value"], [[list(facts), list(facts.values())]])
         return
     to = to or (None if output.tsv or output.npz else _BY_SUFFIX.get(output_suffix(output.path)))
@@ -89,9 +89,9 @@ def main(
     if to == "word2vec-binary" and is_terminal(output.path):
         raise UsageError("a terminal cannot show binary vectors; name a file with -o")
     if names:
-        table = selection.select(with_names(open_table(path), names).top(selection.max_words))
+        table = selection.select(with_names(open_table(table_path), names).top(selection.max_words))
     else:
-        table = selection.open(path)
+        table = selection.open(table_path)
     if to == "projector":
         check_writable(beside := names_path(str(output.path)))
         with open_sink(beside) as metadata, output.sink() as vectors:

@@ -12,7 +12,7 @@ from semtools.kernels import kernel
 from semtools.memory import usable_memory
 from semtools.similarity.measure import CellMeasure, Measure, Tuning
 from semtools.similarity.neighbours import top
-from semtools.similarity.weights import Ppmi
+from semtools.similarity.weights import Ppmi, reciprocals
 from semtools.table import Table
 from semtools.text.lookup import RowFinder, settings_of
 from semtools.text.rules import builtin_stop_words
@@ -31,7 +31,7 @@ class Cosine(Measure):
 
     @cached_property
     def _scales(self) -> Array:
-        return _reciprocals(np.sqrt(np.einsum("ij,ij->i", self._vectors, self._vectors)))
+        return reciprocals(np.sqrt(np.einsum("ij,ij->i", self._vectors, self._vectors)))
 
     def rows(self, rows: Array) -> Array:
         scores = unit_rows(self._vectors[rows]) @ self._vectors.T
@@ -55,12 +55,12 @@ class PpmiCosine(Measure):
     def _by_context(self) -> tuple[Csr, Array]:
         """The transposed PPMI matrix, and what scales each word's row to length 1."""
         weights = self._ppmi.whole()
-        scales = _reciprocals(np.sqrt(weights.with_data(weights.data**2).row_sums()))
+        scales = reciprocals(np.sqrt(weights.with_data(weights.data**2).row_sums()))
         return weights if self.table.is_symmetric else transposed(weights), scales
 
     def unit_rows(self, rows: Array) -> Csr:
         weights = self._ppmi.rows(rows)
-        scales = _reciprocals(np.sqrt(weights.with_data(weights.data**2).row_sums()))
+        scales = reciprocals(np.sqrt(weights.with_data(weights.data**2).row_sums()))
         return weights.with_data(weights.data * scales[weights.row_of_cells()])
 
     def rows(self, rows: Array) -> Csr:
@@ -76,10 +76,6 @@ class PpmiCosine(Measure):
         first, second = self.unit_rows(firsts), self.unit_rows(seconds)
         terms = first.data * second.at(first.row_of_cells(), first.indices)
         return first.with_data(terms).keep(terms > 0)
-
-
-def _reciprocals(lengths: Array) -> Array:
-    return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
 
 
 class Stored(CellMeasure):
@@ -117,7 +113,7 @@ class Google(CellMeasure):
         own, other = logs[rows][together.row_of_cells()], logs[together.indices]
         spread = np.log(int(self.table.settings["contexts"])) - np.minimum(own, other)
         excess = np.maximum(own, other) - np.log(together.data)
-        return together.with_data(np.exp(-excess * _reciprocals(spread)))
+        return together.with_data(np.exp(-excess * reciprocals(spread)))
 
 
 class SecondOrder(Measure):

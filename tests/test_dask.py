@@ -1,0 +1,112 @@
+import json
+import socket
+import subprocess
+import time
+
+import pytest
+from support import as_lines, environment, random_documents
+
+distributed = pytest.importorskip("distributed", reason="needs the `cluster` extra")
+
+LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
+# Workers tell of each shard that they start. One that is told to hold stops at its second.
+GATE = """
+import itertools, os, pathlib, time
+from semtools.cli import dask_counting
+from semtools.counting.contexts import count_text
+
+numbers = itertools.count(1)
+
+def gated(*arguments):
+    number = next(numbers)
+    pathlib.Path(f"started.{os.getpid()}.{number}").touch()
+    while number > 1 and pathlib.Path(f"hold.{os.getpid()}").exists():
+        time.sleep(0.05)
+    return count_text(*arguments)
+
+dask_counting.count_text = gated
+"""
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+@pytest.fixture
+def cluster(sh):
+    def start(*arguments):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        processes.append(
+            subprocess.Popen(
+                ["dask", *arguments, *LOOPBACK], cwd=sh.folder, env=environment(), **quiet
+            )
+        )
+
+    processes, address_file = [], sh.folder / "scheduler.json"
+    for seed in range(8):
+        sh.write(f"texts/{'xy'[seed % 2]}/{seed}.txt", as_lines(random_documents(seed, words=90)))
+    sh.write("gate.py", GATE)
+    try:
+        start("scheduler", "--port", "0", "--scheduler-file", address_file)
+        wait_for(lambda: address_file.exists() and address_file.read_text().endswith("}"))
+        address = json.loads(address_file.read_text())["address"]
+        for _ in range(2):
+            start(
+                "worker",
+                address,
+                "--nthreads",
+                "1",
+                "--no-nanny",
+                "--preload",
+                "gate.py",
+                "--local-directory",
+                ".",
+            )
+        with distributed.Client(address) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_gives_the_bytes_of_a_local_run(sh, cluster):
+    address, _ = cluster
+    sh.write("texts/x/empty.txt", "")
+    sh.write("vocab.txt", "w0 w1\nw2\nw80\n")
+    for options in (
+        "--min-count 3",
+        "--weight harmonic --vocab vocab.txt",
+        "--context document --unit line",
+        "--columns classes",
+    ):
+        assert (
+            sh(f"sem-cooc --cluster {address} {options} texts").raw
+            == sh(f"sem-cooc {options} texts").raw
+        )
+    sh.write("texts/y/bad.txt", b"\xfd\xfe")
+    assert "bad.txt, line 1" in sh.fails(f"sem-cooc --cluster {address} texts")
+
+
+def test_killing_a_worker_changes_nothing(sh, cluster):
+    address, (victim, _) = cluster
+    sh.write(f"hold.{victim.pid}", "")
+    command = ["sem-cooc", "--cluster", address, "texts", "-o", "counts.npz"]
+    with subprocess.Popen(command, cwd=sh.folder, env=environment()) as run:
+        # By now the victim holds one finished shard and is working on another.
+        wait_for((sh.folder / f"started.{victim.pid}.2").exists)
+        victim.kill()
+        assert run.wait(timeout=300) == 0
+    assert (sh.folder / "counts.npz").read_bytes() == sh("sem-cooc texts").raw
+
+
+def test_an_unreachable_scheduler_is_one_line(sh):
+    sh.write("a.txt", "a b")
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        result = sh(f"sem-cooc --cluster 127.0.0.1:{reserved.getsockname()[1]} a.txt", status=1)
+    assert result.err.count("\n") == 1 and "no Dask scheduler answers" in result.err
