@@ -9,7 +9,7 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.plots.canvas import DPI, FONT_SIZE, add_legend, new_axes
 from semtools.plots.palette import Style
-from semtools.plots.placement import place
+from semtools.plots.placement import Offers, place
 from semtools.plots.projection import TSNE_CAPTION
 from semtools.plots.scenes import Map
 from semtools.progress import counted, note
@@ -17,7 +17,7 @@ from semtools.progress import counted, note
 _MOST_NAMED = 1500
 # In pixels.
 _MARK, _PADDING, _RING = 5.5, np.array([5, 1.5]), 14
-_RINGS = 24
+_RINGS = 40
 _SIDES = np.array([[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]])
 _SLIDES = np.array([[1, 0.4], [1, -0.4], [-1, 0.4], [-1, -0.4], [0.5, 1], [-0.5, 1], [0.5, -1]])
 
@@ -99,7 +99,8 @@ def _name_points(axes: Any, scene: Map, count: int) -> None:
     radii = np.full((count, 1), _MARK)
     radii[[visits[0] for _, visits in scene.paths if visits[0] < count]] = DPI / 11
     marks = np.hstack([anchors - radii, anchors + radii])
-    rounds = [_beside, *(partial(_around, _RING * ring) for ring in range(1, _RINGS))]
+    rounds: list[Offers] = [_beside]
+    rounds += [partial(_around, _RING * ring * (1 + ring / 30)) for ring in range(1, _RINGS)]
     corners, rings = place(anchors, sizes, axes.bbox.padded(-3).extents, marks, rounds, 9)
     to_data = axes.transData.inverted().transform
     for text, centre, ring in zip(texts, to_data(corners + sizes / 2), rings, strict=True):

@@ -15,7 +15,7 @@ _COLOURS = (
 )  # fmt: skip
 # Their number has no factor in common with that of the colours, so no pairing comes twice.
 _MARKERS = "osD^vPX"
-_SIGNS = "●■◆▲▼+×○□◇△▽*#%&@§¤¶ABCDEFGHJKLMNPQRSTUVWXYZ23456789=~?!$£¥"
+_SIGNS = "●■◆▲▼+×○□◇△▽*#%&@§¤¶ABCDEFGHJKLMNPQRSTUVWXYZ23456789=~?!$£¥€"
 _MOST_CLASSES = 60
 _LONGEST_NAME = 60
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
