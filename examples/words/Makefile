@@ -43,7 +43,7 @@ $(OUT)/%.space.tsv: $(OUT)/$$(call part,1).npz $(OUT)/set$$(call part,3).tsv
 $(OUT)/%.scores: $(OUT)/%.space.tsv
 	sem-classify -q --classifier $(CLASSIFIERS) $< | $(call scores,$(call part,1) $(call part,2)) > $@
 	sem-cluster -q --method em --score $< \
-	    | $(AWK) 'NR > 1 { print "$(call part,1)", $(call part,2), "em", 100 * $$1 }' >> $@
+	    | $(AWK) 'NR > 1 { print "$(call part,1)", $(call part,2), "em", $$1 }' >> $@
 
 $(OUT)/%.png: $(OUT)/%.space.tsv
 	sem-plot --title '$(classes.$(call part,3))' $< -o $@
