@@ -14,8 +14,8 @@ from semtools.learning.classification.intervals import discrete_bayes
 from semtools.memory import require_memory
 from semtools.threads import jobs
 
-_SVM_COST = 10.0
-_LOGISTIC_COST = 30.0
+# Logistic loss falls more slowly than the squared hinge, and needs a higher cost to fit as well.
+_LOGISTIC_COST_RATIO = 10
 _FOREST_SIZE = 100
 # No variance is taken as less than this share of the feature's variance over all classes.
 _VARIANCE_FLOOR = 0.01
@@ -35,6 +35,11 @@ class Training:
     matrix: Csr
     classes: Array
     tuning: Tuning
+    has_terms: bool = False
+
+    def cost(self, ratio: float = 1) -> float:
+        """Weighted terms separate the classes cleanly; standardised columns seldom do."""
+        return self.tuning.cost or ratio * (10.0 if self.has_terms else 1.0)
 
     @property
     def count(self) -> int:
@@ -62,12 +67,12 @@ class Training:
 
 
 def _svm(training: Training) -> rules.Rule:
-    cost = training.tuning.cost or _SVM_COST
+    cost = training.cost()
     return rules.Linear(*dual.solve(training.matrix, training.classes, training.count, cost))
 
 
 def _logistic(training: Training) -> rules.Rule:
-    cost = training.tuning.cost or _LOGISTIC_COST
+    cost = training.cost(_LOGISTIC_COST_RATIO)
     solved = dual.solve(training.matrix, training.classes, training.count, cost, is_logistic=True)
     return rules.Logistic(*solved)
 

@@ -4,7 +4,7 @@ The steps are those of Hsieh et al. (2008) and of Yu, Huang and Lin (2011). The 
 of a constant feature of 1, and so is penalised too.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -80,7 +80,7 @@ def _add_row(rows: Rows, row: int, factor: float, weights: Array) -> None:
 
 
 @inline
-def _output(problem: _Problem, row: int, state: Array) -> float:
+def _output(problem: _Problem, row: int, state: Array) -> Any:
     if len(problem.gram):
         return state[row]
     rows, total = problem.rows, np.float32(0)

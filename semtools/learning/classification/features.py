@@ -68,7 +68,7 @@ _Fitted = tuple[Encoder, Csr | None]
 
 def _weighted(form: Literal["log", "count"], has_idf: bool, fitting: _Fitting) -> _Fitted:
     terms, holders = fitting.terms(fitting.most_terms)
-    idf = 1 + np.log((1 + len(fitting.rows)) / (1 + holders))
+    idf = 1 + np.log1p(len(fitting.rows)) - np.log1p(holders)
     weights = (idf if has_idf else np.ones_like(idf)).astype(np.float32)
     return Encoder(fitting.source, form, fitting.gain, terms, weights), None
 

@@ -61,11 +61,12 @@ class Model:
         winners, scores = map(np.concatenate, zip(*parts, strict=True))
         return winners, scores.round(4) + 0.0
 
-    def marks(self, evidence: Evidence, rows: Array, classes: Array) -> Array:
+    def marks(self, evidence: Evidence, rows: Array, labels: Array) -> Array:
         """Features by classes: a linear rule's weights, else the class's mean less the others'."""
         if isinstance(self.rule, Linear):
             return self.rule.weights
         matrix = encoded(self.encoders, evidence, rows)
+        classes = np.unique(labels, return_inverse=True)[1]
         sums = np.zeros((matrix.shape[1], len(self.classes)))
         np.add.at(sums, (matrix.indices, classes[matrix.row_of_cells()]), matrix.data)
         sizes = self.baselines.sizes
@@ -110,5 +111,6 @@ def train(
                 blocks, evidence, rows, classes, plan.limits, classifier.is_sparse
             )
         encoders, matrix = fitted[key]
-        rule = classifier.fit(Training(matrix, classes, plan.tuning))
+        has_terms = any(encoder.scale is None for encoder in encoders)
+        rule = classifier.fit(Training(matrix, classes, plan.tuning, has_terms))
         yield Model(name, names.tolist(), schema, encoders, rule, baselines)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from hashlib import blake2b
+from itertools import chain
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -66,7 +68,7 @@ def _counted(text: Text, schema: Schema, learns: bool) -> Iterator[Evidence]:
     carried = wordless = 0
     first_wordless: list[str] = []
     for batch in text.tokens(forgetful=True):
-        counts = list(parallel_map(partial(_apply, batch), counters.values()))
+        counts = list(parallel_map(methodcaller("__call__", batch), counters.values()))
         words = np.flatnonzero(batch.tokens >= FIRST_WORD)
         ends = np.searchsorted(words, np.flatnonzero(batch.tokens == END))
         lengths = np.diff(ends, prepend=-carried)
@@ -80,10 +82,6 @@ def _counted(text: Text, schema: Schema, learns: bool) -> Iterator[Evidence]:
     if wordless:
         more = " and others" * (wordless > _NAMED_IN_A_NOTE)
         note(f"{counted(wordless, 'document')} without words: {some(first_wordless)}{more}")
-
-
-def _apply(batch: TokenBatch, counter: TermCounter) -> Any:
-    return counter(batch)
 
 
 class _Digests:
@@ -122,13 +120,11 @@ def _side_by_side(
     inboxes: list[queue.Queue[Any]] = [queue.Queue(2) for _ in readers]
     outbox: queue.Queue[tuple[int, Any]] = queue.Queue(2)
 
-    def hand_out() -> Iterator[Any]:
-        for batch in text.corpus.batches:
+    def hand_out() -> Iterable[Any]:
+        for batch in chain(text.corpus.batches, [None]):
             for inbox in inboxes:
                 inbox.put(batch)
-        for inbox in inboxes:
-            inbox.put(None)
-        yield from ()
+        return ()
 
     def run(number: int, results: Callable[[], Iterable[Any]]) -> None:
         try:

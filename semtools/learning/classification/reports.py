@@ -90,7 +90,8 @@ def by_row(outcome: Outcome) -> Report:
 
 def marking_features(model: Model, marks: Array, count: int) -> Report:
     """The highest positive marks of each class."""
-    features, classes = [], []
+    features: list[int] = []
+    classes: list[int] = []
     for number, column in enumerate(marks.T):
         best = np.argsort(-column, kind="stable")[:count]
         features += best[column[best] > 0].tolist()

@@ -1,5 +1,6 @@
 """Predictions for rows that their model never saw: by folds, or on a test set."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -97,7 +98,10 @@ def cross_validated(
     each = parallel_map if cells <= _MOST_CELLS_SIDE_BY_SIDE else map
     numbers = np.unique(folds).tolist()
     parts = list(track(each(held_out, numbers), "validating", len(numbers)))
-    return _merged(parts, folds.argsort(kind="stable").argsort(), folds)
+    outcome = _merged(parts, folds.argsort(kind="stable").argsort(), folds)
+    # Of even classes, the largest in the other folds is the scarcest in this one: too low a bar.
+    outcome.predicted["majority"][:] = Counter(sorted(labels)).most_common(1)[0][0]
+    return outcome
 
 
 def _folds(evidence: Evidence, rows: Array, labels: Array, count: int, seed: int) -> Array:

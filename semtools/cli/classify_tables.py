@@ -1,0 +1,101 @@
+"""Telling a table of features from documents, and reading it for sem-classify."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from semtools.cli.table_input import LabelledSelection
+from semtools.cli.text_input import TextOptions
+from semtools.errors import UsageError
+from semtools.formats.arff import is_arff
+from semtools.formats.lists import LABEL
+from semtools.formats.records import Layout, clean, column_name, find_layout, is_number
+from semtools.formats.sources import Source
+from semtools.formats.structured import Fields
+from semtools.formats.tables import is_table, read_table
+from semtools.formats.word2vec import is_word2vec
+from semtools.progress import some
+from semtools.table import Table
+
+# In words. A longer cell is taken for a text.
+_LONGEST_NAME = 4
+_ROWS_JUDGED = 20
+
+
+def _layout(source: Source) -> Layout | None:
+    return find_layout(source, lambda cells: False, "\t;, ")
+
+
+def holds_table(source: Source, fields: Fields) -> bool:
+    """Another tool's table has no text column, and short cells of which some are numbers."""
+    if fields.text or source.opening.lstrip().startswith(("{", "__label__")):
+        return False
+    if is_table(source) or is_arff(source):
+        return True
+    layout = _layout(source)
+    header = list(map(column_name, layout.sample[0].cells)) if layout else []
+    if not {*fields.names("text"), "tokens"}.isdisjoint(header):
+        return False
+    if is_word2vec(source) or not layout or layout.width < 2:
+        return is_word2vec(source)
+    label_names = (*LABEL, *fields.names("label"))
+    asides = {at for at, name in enumerate(header) if name in ("id", *label_names)}
+    rows = layout.sample[1:_ROWS_JUDGED] or layout.sample
+    cells = [cell for row in rows for at, cell in enumerate(row.cells) if at not in asides]
+    numbers = sum(map(is_number, cells))
+    if set(header).isdisjoint(label_names):
+        return 2 * numbers >= len(cells) > 0 and _are_short(cells)
+    return numbers > 0 and _are_short(cells)
+
+
+def _are_short(cells: list[str]) -> bool:
+    return all(len(cell.split()) <= _LONGEST_NAME for cell in cells)
+
+
+def read_features(source: Source, options: TextOptions, selection: LabelledSelection) -> Table:
+    if replace(options, id_field=None, label_field=None, group_field=None) != TextOptions():
+        raise UsageError("the options for text apply only to documents, not to a table; drop them")
+    source.encoding = None
+    with source:
+        table = read_table(source, selection.max_words)
+    if options != TextOptions():
+        table = _with_fields(source, table, options.reading().fields)
+    if table.is_square:
+        # Its columns are the features, and must stay when rows are selected.
+        table = replace(table, settings={**table.settings, "columns": "other"})
+    kept = min(selection.max_words or len(table.rows), len(table.rows))
+    return selection.select(table.restrict(np.arange(kept)))
+
+
+def _with_fields(source: Source, table: Table, fields: Fields) -> Table:
+    """The table with its names, labels and groups from the columns that the user named."""
+    given = {role: getattr(fields, role) for role in ("id", "label", "group")}
+    taken = [column_name(name) for name in given.values() if name]
+    cells = {role: _cells(source, table, name) for role, name in given.items() if name}
+    kept = [at for at, name in enumerate(table.columns) if column_name(name) not in taken]
+    if not kept:
+        raise source.error("no column of numbers is left; give a table of features")
+    return replace(
+        table,
+        values=table.dense()[:, kept],
+        columns=[table.columns[at] for at in kept],
+        rows=cells.get("id", table.rows),
+        labels=cells.get("label", table.labels),
+        groups=cells.get("group", table.groups),
+    )
+
+
+def _cells(source: Source, table: Table, name: str) -> list[str]:
+    wanted, numeric = column_name(name), list(map(column_name, table.columns))
+    if wanted in numeric:
+        return [f"{value:.15g}" for value in table.dense()[:, numeric.index(wanted)].tolist()]
+    layout = _layout(source)
+    header, *rows = [row.cells for row in layout.sample[:_ROWS_JUDGED]] if layout else [[]]
+    if wanted in (names := list(map(column_name, header))):
+        # The reader has given each column of text a role by its place; find this one.
+        place = names.index(wanted)
+        first = [clean("".join(row[place : place + 1])) for row in rows]
+        for column in (table.rows, table.labels, table.groups):
+            if column and column[: len(first)] == first:
+                return column
+    raise source.error(f"no column is called '{name}' among {some(table.columns, 6)}; check it")
