@@ -36,7 +36,7 @@ def found(result):
 
 
 def sets(result):
-    return {frozenset(record["members"].split()) for record in result.records}
+    return {frozenset(members.split()) for _, _, members in result.rows}
 
 
 def inertia(points, clusters):

@@ -82,7 +82,7 @@ def mixture(points: Array, count: int, seed: int = 0, covariance: str = "diagona
     blocks = even_parts(len(points), max(_BLOCK_CELLS // max(breadth, count), 64))
     # Refitting after each part of a long table, as Neal and Hinton do, saves about half the passes.
     parts = np.array_split(blocks, min(_MOST_PARTS, len(blocks)))
-    sums, shares = np.zeros((len(parts), count, breadth)), np.empty(count, dtype)
+    sums = np.zeros((len(parts), count, breadth))
     factors, previous = None, -np.inf
     for step in track(range(_MOST_STEPS), "fitting"):
         likelihood = 0.0
@@ -99,7 +99,7 @@ def mixture(points: Array, count: int, seed: int = 0, covariance: str = "diagona
                     densities = terms @ factors.T
                 likeliest[:] = densities.argmax(axis=1)
                 densities = densities.astype(dtype, copy=False)
-                likelihood += _share_out(terms, densities, likeliest, shares, own_sums)
+                likelihood += _share_out(terms, densities, likeliest, own_sums)
         if step > 1 and likelihood - previous < _LEAST_GAIN * len(points):
             break
         previous = likelihood
@@ -107,23 +107,19 @@ def mixture(points: Array, count: int, seed: int = 0, covariance: str = "diagona
 
 
 @kernel
-def _share_out(
-    terms: Array, densities: Array, likeliest: Array, shares: Array, sums: Array
-) -> float:
+def _share_out(terms: Array, densities: Array, likeliest: Array, sums: Array) -> float:
     """Add each point's terms to the components by their shares. Returns the log likelihood."""
     likelihood = 0.0
     for point in range(len(terms)):
-        peak, total = densities[point, likeliest[point]], 0.0
-        for component in range(len(shares)):
-            gap = densities[point, component] - peak
-            shares[component] = np.exp(gap) if gap > _NEGLIGIBLE else 0
-            total += shares[component]
-        for component in range(len(shares)):
-            if shares[component]:
-                shares[component] /= total
-                share = shares[component]
-                for term in range(terms.shape[1]):
-                    sums[component, term] += share * terms[point, term]
+        row, peak, total = terms[point], densities[point, likeliest[point]], 0.0
+        for density in densities[point]:
+            if density - peak > _NEGLIGIBLE:
+                total += np.exp(density - peak)
+        for component, density in enumerate(densities[point]):
+            if density - peak > _NEGLIGIBLE:
+                share, own = np.exp(density - peak) / total, sums[component]
+                for term in range(len(row)):
+                    own[term] += share * row[term]
         likelihood += peak + np.log(total)
     return likelihood
 

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import groupby, pairwise
 
 import numpy as np
-from rich.cells import cell_len
 
 from semtools.arrays import Array
 from semtools.plots.palette import PLAIN, Key, Style, printable
@@ -17,6 +16,12 @@ _MOST_NAMED = 1000
 _SHADES = " ░▒▓█"
 # By whether a line leaves the cell to the left (1), to the right (2), up (4) and down (8).
 _JOINTS = " ───│╯╰┴│╮╭┬│┤├┼"
+
+
+def _width(text: str) -> int:
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 @dataclass(frozen=True)
@@ -37,11 +42,11 @@ class Screen:
         lines, used = [], self.width
         for style, name in key.legend.items():
             entry = f"{style.sign} {name}"
-            if used + 3 + cell_len(entry) > self.width:
+            if used + 3 + _width(entry) > self.width:
                 lines.append("")
                 used = 0
             lines[-1] += ("   " if used else " ") + self.paint(entry, style)
-            used += 3 + cell_len(entry)
+            used += 3 + _width(entry)
         return lines
 
 
@@ -62,7 +67,7 @@ def map_lines(scene: Map, screen: Screen) -> list[str]:
             for x, y in np.linspace(start, stop, steps).round().astype(int):
                 grid[y][x] = ("·", style)
     labels = _labels(scene, width) if scene.is_named else []
-    sizes = np.array([[cell_len(label) + 2, 1] for label in labels]).reshape(-1, 2)
+    sizes = np.array([[_width(label) + 2, 1] for label in labels]).reshape(-1, 2)
     rounds = [partial(_nudges, distance) for distance in range(height // 2)]
     frame = np.array([-1, 0, width + 1, height])
     anchors = cells[: len(labels)].copy()
@@ -109,7 +114,7 @@ def _painted(cells: list[tuple[str, Style | None]], screen: Screen) -> str:
 
 def dendrogram_lines(scene: Dendrogram, screen: Screen) -> list[str]:
     size, (lines, heights, _) = len(scene.names), scene.nodes()
-    room = max(min(screen.width - max(map(cell_len, scene.names)) - 6, 70), 10)
+    room = max(min(screen.width - max(map(_width, scene.names)) - 6, 70), 10)
     depths = np.round(heights / (heights.max() or 1) * room).astype(int)
     merges, lines = scene.tree[:, :2].astype(int), lines.astype(int)
     for node, children in enumerate(merges, size):
@@ -136,7 +141,7 @@ def _signed(scene: Dendrogram | HeatMap, row: int, screen: Screen) -> str:
 def heat_map_lines(scene: HeatMap, screen: Screen) -> list[str]:
     values = np.log1p(scene.values) if scene.is_logarithmic else scene.values.astype(np.float64)
     levels = np.minimum((values - values.min()) / (np.ptp(values) or 1) * 5, 4).astype(int)
-    fits = 2 * len(scene.columns) + max(map(cell_len, scene.names)) + 3 <= screen.width
+    fits = 2 * len(scene.columns) + max(map(_width, scene.names)) + 3 <= screen.width
     cell = 2 if fits else 1
     rows = [
         "".join(_SHADES[level] * cell for level in row) + " " + _signed(scene, number, screen)
