@@ -226,6 +226,10 @@ def test_newer_and_cut_off_models(sh):
     np.savez(sh.folder / "new.npz", **released("linear", model=2))
     assert "upgrade" in sh.fails("sem-classify --model new.npz", "elma")
     save(sh)
+    content = bytearray((sh.folder / "model.npz").read_bytes())
+    content[content.index(b"rule_weights") + 400] ^= 1
+    sh.write("flipped.npz", content)
+    assert "checksum" in sh.fails("sem-classify --model flipped.npz train.tsv")
     assert "damaged" in sh.fails("head -c 3000 model.npz | sem-classify --model - train.tsv")
 
 

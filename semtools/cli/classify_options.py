@@ -97,7 +97,7 @@ class Learning:
         refuse_unless(not reporting.test, "without --test", folds=self.folds)
         refuse_unless(detail != "features", "to other reports", folds=self.folds)
         if self.folds == 1 or (self.folds == 0 and (reporting.report or not self.save)):
-            raise UsageError("--folds must be 2 or more, or 0 to do nothing but --save")
+            raise UsageError("too few --folds; give 2 or more, or 0 to do nothing but --save")
         if math.isnan(self.cost or 0):
             raise UsageError("--cost must be a number; try 1")
         if self.save == STANDARD_OUTPUT and self.folds != 0:

@@ -128,6 +128,11 @@ class Archive:
             problem = f"the NPZ is cut off or damaged ({failure}); make it again"
             raise self.source.error(problem) from None
 
+    def verify(self) -> None:
+        """Check every member's checksum, which reads the whole file."""
+        if name := self._zip.testzip():
+            raise ValueError(f"the checksum of {name} is wrong")
+
     def json(self, name: str) -> Any:
         return json.loads(self.array(name).tobytes())
 

@@ -32,7 +32,7 @@ class Scanner:
             never, before_capital = period_keepers(lang)
             self._keepers = Lexicon(never + before_capital).table
             self._never_ending = len(set(never))
-            self._classes = _character_classes()
+            self._classes = character_classes()
 
     def __call__(self, text: bytes) -> Spans:
         # Only the pages that the kernel writes to are ever really allocated.
@@ -46,7 +46,7 @@ class Scanner:
 
 
 @cache
-def _character_classes() -> Array:
+def character_classes() -> Array:
     characters = np.arange(_LAST_CLASSIFIED + 1, dtype=np.uint32).view("<U1")
     classes = np.full(len(characters), SYMBOL, np.uint8)
     classes[np.strings.isalpha(characters)] = CAPITAL
@@ -74,7 +74,7 @@ def _character_classes() -> Array:
 
 
 @inline
-def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
+def character(text: Array, at: int, classes: Array) -> tuple[int, int]:
     """The class of the character here, and its width in bytes."""
     lead = np.int64(text[np.uint64(at)])
     if lead < 0x80:
@@ -94,21 +94,21 @@ def _word_end(text: Array, start: int, classes: Array) -> tuple[int, bool]:
     at, dotted = start, False
     while True:
         letters, last = 0, SPACE
-        kind, width = _character(text, at, classes)
+        kind, width = character(text, at, classes)
         while kind <= INVISIBLE:
             at += width
             letters += kind <= DIGIT
             last = kind
-            kind, width = _character(text, at, classes)
+            kind, width = character(text, at, classes)
         if kind not in (JOINER, PERIOD, COMMA):
             return at, dotted
-        after, after_width = _character(text, at + width, classes)
+        after, after_width = character(text, at + width, classes)
         if after > DIGIT:
             return at, dotted
         if kind != JOINER and not (last == DIGIT and after == DIGIT):
             if kind == COMMA or letters > 1 or last == DIGIT or after == DIGIT:
                 return at, dotted
-            if _character(text, at + width + after_width, classes)[0] <= DIGIT:
+            if character(text, at + width + after_width, classes)[0] <= DIGIT:
                 return at, dotted
             dotted = True
         at += width
@@ -131,7 +131,7 @@ def _gap(text: Array, at: int, size: int, classes: Array) -> tuple[int, int, boo
     periods = stops = breaks = 0
     kind = SPACE
     while at < size:
-        kind, width = _character(text, at, classes)
+        kind, width = character(text, at, classes)
         if kind <= DIGIT or kind == DOCUMENT_END:
             break
         at += width
@@ -165,11 +165,11 @@ def _scan(spans: Spans, classes: Array, keepers: HashTable, never_ending: int) -
     at = count = 0
     while at < size:
         start, dotted = at, False
-        if _character(text, at, classes)[0] <= DIGIT:
+        if character(text, at, classes)[0] <= DIGIT:
             at, dotted = _word_end(text, at, classes)
             starts[count], stops[count] = start, at
             count += 1
-            if text[at] == 0x20 and _character(text, at + 1, classes)[0] <= DIGIT:
+            if text[at] == 0x20 and character(text, at + 1, classes)[0] <= DIGIT:
                 at += 1
                 continue
         stop = at
@@ -177,7 +177,7 @@ def _scan(spans: Spans, classes: Array, keepers: HashTable, never_ending: int) -
         if lone_period and stop > start and text[stop] == 0x2E:
             key = key_of(text, start, stop - start)
             keeper = id_at(keepers, slot_of(keepers, text, start, stop - start, key))
-            before_capital = _character(text, at, classes)[0] == CAPITAL
+            before_capital = character(text, at, classes)[0] == CAPITAL
             if dotted or (keeper >= 0 and (keeper < never_ending or not before_capital)):
                 marker = PUNCTUATION
         if marker != _NO_MARKER:

@@ -15,7 +15,10 @@ from semtools.learning.classification.products import gram_matrix
 from semtools.threads import parallel_map
 
 _TOLERANCE = 0.03
-_MOST_PASSES = 1000
+# On many noisy rows the last digits take most of the time and change few predictions, so a class
+# gets as many passes as this many cells allow, within bounds.
+_MOST_CELLS = 3e8
+_FEWEST_PASSES, _MOST_PASSES = 10, 1000
 _MOST_GRAM_ROWS = 3000
 
 
@@ -27,6 +30,7 @@ class _Problem(NamedTuple):
     squares: Array
     cost: float
     is_logistic: int
+    most_steps: int
 
 
 def solve(
@@ -38,7 +42,9 @@ def solve(
     gram = gram_matrix(matrix) if has_gram else np.empty((0, 0), np.float32)
     squares = np.empty(height)
     _square_rows(Rows.of(matrix), squares)
-    problem = _Problem(Rows.of(matrix), gram, squares + 1, float(cost), is_logistic)
+    passes = _MOST_CELLS / max(gram.size if has_gram else matrix.cells, 1)
+    steps = int(height * np.clip(passes, _FEWEST_PASSES, _MOST_PASSES))
+    problem = _Problem(Rows.of(matrix), gram, squares + 1, float(cost), is_logistic, steps)
 
     def one_class(number: int) -> tuple[Array, float]:
         signs, duals = np.where(classes == number, 1.0, -1.0), np.zeros(height)
@@ -117,8 +123,9 @@ def _logistic_dual(dual: float, margin: float, square: float, cost: float) -> fl
 def _descend(problem: _Problem, signs: Array, duals: Array, order: Array, state: Array) -> None:
     """Rows well beyond the margin are set aside, and looked at again before stopping."""
     ridge, bias, random = 0.5 / problem.cost, 0.0, 1
-    active, slack = len(order), np.inf
-    for _ in range(_MOST_PASSES):
+    active, slack, steps = len(order), np.inf, 0
+    while steps < problem.most_steps:
+        steps += max(active, 1)
         worst, place, is_complete = 0.0, 0, active == len(order)
         while place < active:
             random = random * 48271 % 2147483647

@@ -45,7 +45,7 @@ class _Fitting:
         counts = Csr.of(self.evidence.values[self.source])
         tallies = np.zeros((counts.shape[1], 2))
         _tally(Rows.of(counts), self.rows, tallies)
-        holders, totals = tallies.T
+        holders, totals = tallies[:, 0], tallies[:, 1]
         is_kept = holders > (len(self.rows) >= _PRUNING_DOCUMENTS and holders.max(initial=0) > 1)
         if self.limits.min_count:
             is_kept = totals >= self.limits.min_count
@@ -68,7 +68,7 @@ _Fitted = tuple[Encoder, Csr | None]
 
 def _weighted(form: Literal["log", "count"], has_idf: bool, fitting: _Fitting) -> _Fitted:
     terms, holders = fitting.terms(fitting.most_terms)
-    idf = 1 + np.log1p(len(fitting.rows)) - np.log1p(holders)
+    idf = 1 - np.log((1 + holders) / (1 + len(fitting.rows)))
     weights = (idf if has_idf else np.ones_like(idf)).astype(np.float32)
     return Encoder(fitting.source, form, fitting.gain, terms, weights), None
 

@@ -15,10 +15,17 @@ from semtools.arrays import Array, Csr, grown
 from semtools.corpus import END, FIRST_WORD
 from semtools.counting.algebra import Rows
 from semtools.kernels import kernel
-from semtools.text import scanner
 from semtools.text.lexicon import Lexicon, Spans, padded
-from semtools.text.scanner import ACCENT, CAPITAL, DIGIT, INVISIBLE, LINE_BREAK, SMALL
-from semtools.text.scanner import _character as character
+from semtools.text.scanner import (
+    ACCENT,
+    CAPITAL,
+    DIGIT,
+    INVISIBLE,
+    LINE_BREAK,
+    SMALL,
+    character,
+    character_classes,
+)
 from semtools.text.tokenizer import TokenBatch
 
 _SPACE, _NEWLINE = b" \n"
@@ -29,7 +36,7 @@ def _characters(batch: TokenBatch, as_shapes: bool) -> bytes:
     raw = batch.source.text
     raw = raw if raw.isascii() else unicodedata.normalize("NFC", raw.decode()).encode()
     text = np.empty(len(raw) + 2 * len(batch.source.documents), np.uint8)
-    size = _respell(padded(raw), scanner._character_classes(), _SHAPES[: 3 * as_shapes], text)
+    size = _respell(padded(raw), character_classes(), _SHAPES[: 3 * as_shapes], text)
     return text[:size].tobytes()
 
 
