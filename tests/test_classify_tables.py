@@ -146,7 +146,10 @@ def test_constant_and_collinear_columns(sh):
     values, labels = clouds(3, 90)
     values = np.column_stack([values, np.full(90, 0.1), values[:, 0] + values[:, 1]])
     result = sh("sem-classify --classifier all --folds 3", as_csv(values, labels))
-    assert all(score > 50 for name, score in accuracies(result).items() if name != "majority")
+    scores = accuracies(result)
+    plain = sh("sem-classify --classifier linear,pace --folds 3", as_csv(values[:, :4], labels))
+    assert accuracies(plain).items() <= scores.items()
+    assert scores.pop("majority") + 10 < min(scores.values())
     assert "Warning" not in result.err
     rows = sh("sem-classify --classifier delta --report rows", as_csv(values, labels)).records
     assert np.isfinite([float(row["score"]) for row in rows]).all()

@@ -1,6 +1,8 @@
 """sem-classify"""
 
+import ctypes
 import os
+from contextlib import suppress
 from typing import Annotated
 
 import numpy as np
@@ -27,6 +29,7 @@ from semtools.progress import note
 
 _FOLDS = 10
 _MARKS = 10
+_M_MMAP_THRESHOLD = -3
 
 
 def main(
@@ -100,6 +103,7 @@ def _predict(
         raise UsageError("--report features needs the training input; drop --model")
     with Source(path) as source:
         model = read_model(source)
+    _return_large_blocks()
     blocks = opener.matching(inputs or [str(reporting.test)], model.schema, "the model")
     if reporting.test or reporting.report:
         _write(output, REPORTS[reporting.report or "summary"](validation.tested([model], blocks)))
@@ -108,6 +112,12 @@ def _predict(
     found = ((b.documents.ids, *model.predict(b, np.arange(len(b)))) for b in blocks)
     rows = ((ids, names[winners], scores) for ids, winners, scores in found)
     output.report(["id", "predicted", "score"], rows)
+
+
+def _return_large_blocks() -> None:
+    """glibc otherwise keeps them in each thread's heap, which fragments over a long stream."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 21)
 
 
 def _limits(examples: Examples, learning: Learning, selection: LabelledSelection) -> Limits:

@@ -8,12 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from semtools.cli.classify_tables import holds_table, read_features
-from semtools.cli.options import refuse_unless, store_for
+from semtools.cli.options import refuse_unless
 from semtools.cli.table_input import LabelledSelection, open_space, space_path
 from semtools.cli.text_input import TextOptions
 from semtools.errors import UsageError
 from semtools.formats.lists import read_labels, read_words
 from semtools.formats.sources import Source
+from semtools.formats.spill import SpillFile
 from semtools.learning.classification.classifiers import CLASSIFIERS
 from semtools.learning.classification.evidence import (
     Evidence,
@@ -33,13 +34,11 @@ from semtools.learning.classification.features import (
 from semtools.learning.classification.reading import SPACE_SOURCES, read_evidence
 from semtools.learning.classification.terms import FAMILIES
 from semtools.table import Table
+from semtools.tape import Store
 from semtools.text.lexicon import Lexicon
 from semtools.text.lookup import NOT_FOUND, RowFinder, report_missing
 from semtools.text.rules import WordRules
 from semtools.text.tokenizer import Text
-
-# Beyond this, the path of a very long document goes to the temporary folder.
-_STREAMING_MEMORY = "500M"
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class Opener:
         fallback = ["tfidf"] if self.selection.vocab else usual
         chosen = {n: _blocks(sets or CLASSIFIERS[n].features or fallback) for n in classifiers}
         schema = self._schema(text, [b.source for each in chosen.values() for b in each], space)
-        evidence = joined(read_evidence(text, schema, store_for(None), learns=True))
+        evidence = joined(read_evidence(text, schema, Store(0, SpillFile()), learns=True))
         if self._labels:
             ids = set(evidence.documents.ids)
             rows = np.array([0 if name in ids else NOT_FOUND for name in self._labels])
@@ -89,7 +88,7 @@ class Opener:
         if not schema.is_for_tables:
             unit = "file" if schema.whole_files else None
             text = self.text_options.open(inputs, schema.settings, owner, unit)
-            return map(self._relabelled, read_evidence(text, schema, store_for(_STREAMING_MEMORY)))
+            return map(self._relabelled, read_evidence(text, schema, Store(0, SpillFile())))
         first = self._source(inputs[0])
         if not first or (first.head and not holds_table(first, self.text_options.reading().fields)):
             raise UsageError(f"{owner} is for tables, and this is not one; make both alike")
