@@ -99,10 +99,9 @@ class Csr:
         return values
 
     def between(self, start: int, stop: int) -> "Csr":
-        first, last = self.indptr[start], self.indptr[stop]
-        indptr = self.indptr[start : stop + 1] - first
-        shape = (stop - start, self.shape[1])
-        return Csr(indptr, self.indices[first:last], self.data[first:last], shape)
+        indptr = self.indptr[start : stop + 1]
+        cells, shape = slice(indptr[0], indptr[-1]), (stop - start, self.shape[1])
+        return Csr(indptr - indptr[0], self.indices[cells], self.data[cells], shape)
 
     def take_rows(self, rows: Array) -> "Csr":
         lengths = self.indptr[rows + 1] - self.indptr[rows]
@@ -119,6 +118,12 @@ class Csr:
         return Csr(self.indptr, indices, self.data, (self.shape[0], len(columns))).keep(
             indices >= 0
         )
+
+    def square(self, places: Array) -> "Csr":
+        """These rows and the same columns, a block at a time to spare memory."""
+        cuts = np.flatnonzero(np.diff(self.indptr[places] >> 20)) + 1
+        blocks = [self.take_rows(rows).take_columns(places) for rows in np.split(places, cuts)]
+        return stack_rows(blocks, len(places))
 
     def keep(self, is_kept: Array) -> "Csr":
         """Only the cells for which this mask is true."""
@@ -143,6 +148,7 @@ def _gathered(cells: Array, starts: Array, lengths: Array) -> Array:
 
 
 def stack_rows(blocks: list[Csr], width: int) -> Csr:
+    blocks = blocks or [Csr.of(np.empty((0, width), np.int32))]
     indptr = running_sum(np.concatenate([np.diff(block.indptr) for block in blocks]))
     indices = np.concatenate([block.indices for block in blocks])
     data = np.concatenate([block.data for block in blocks])

@@ -13,6 +13,7 @@ from semtools.arrays import Array
 from semtools.errors import SemError
 
 _UNITS = "KMGTP"
+_M_MMAP_THRESHOLD = -3
 
 
 def usable_memory() -> int:
@@ -57,6 +58,14 @@ def release_pages(array: Array) -> None:
         owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
     if isinstance(owner, mmap.mmap):
         owner.madvise(mmap.MADV_DONTNEED)
+
+
+def return_large_blocks() -> None:
+    """Trade a little speed for a flat peak: glibc otherwise keeps them in each thread's heap."""
+    import ctypes
+
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 21)
 
 
 def format_size(size: float) -> str:

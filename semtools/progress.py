@@ -49,10 +49,11 @@ def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[
             advance(1)
 
 
-def some(names: Sequence[str], limit: int = 8) -> str:
-    """The first few names, for a message that must stay one line."""
+def some(names: Sequence[str], limit: int = 8, total: int = 0) -> str:
+    """The first few names, of a `total` if more exist, for a message that must stay one line."""
+    more = max(total, len(names)) - limit
     shown = ", ".join(name if len(name) <= 60 else f"{name[:57]}..." for name in names[:limit])
-    return shown if len(names) <= limit else f"{shown} and {len(names) - limit:,} more"
+    return f"{shown} and {more:,} more" if more > 0 else shown
 
 
 def counted(number: int, noun: str) -> str:

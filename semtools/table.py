@@ -76,12 +76,12 @@ class Table:
         """These rows, which must ascend; a word by word table loses the other columns too."""
         if len(rows) == len(self.rows):
             return self
-        part = self.take(rows)
         if not self.is_square:
-            return part
-        values = part.values
-        values = values.take_columns(rows) if isinstance(values, Csr) else values.take(rows, axis=1)
-        return replace(part, values=values, columns=part.rows)
+            return self.take(rows)
+        values = self.values
+        part = replace(self, values=np.empty((len(self.rows), 0))).take(rows)
+        square = values.square(rows) if isinstance(values, Csr) else values[np.ix_(rows, rows)]
+        return replace(part, values=square, columns=part.rows)
 
 
 def dimension_names(count: int) -> list[str]:

@@ -8,6 +8,7 @@ import random
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +33,7 @@ class Result:
     def out(self):
         return self.raw.decode()
 
-    @property
+    @cached_property
     def header(self):
         """Column names without their settings."""
         return [name.partition("[")[0] for name in self._cells[0]]
@@ -57,7 +58,7 @@ class Result:
         values = np.array([row[1 + asides :] for row in self.rows], float)
         return [row[0] for row in self.rows], values
 
-    @property
+    @cached_property
     def _cells(self):
         return list(csv.reader(io.StringIO(self.out, newline=""), "excel-tab"))
 

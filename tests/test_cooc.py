@@ -195,7 +195,7 @@ def test_an_option_without_effect_is_refused(sh):
 
 class Cramped(Store):
     def __init__(self, room):
-        super().__init__(0, SpillFile())
+        super().__init__(200 << 20, SpillFile())
         self.room = room
 
     def work_room(self):

@@ -1,6 +1,7 @@
 import math
 from collections import Counter
 
+import numpy as np
 import pytest
 from nltk.metrics import BigramAssocMeasures, TrigramAssocMeasures
 from support import as_lines, random_documents
@@ -8,7 +9,7 @@ from test_cooc import Cramped
 
 from semtools.corpus import corpus_of
 from semtools.counting.ngrams import frequent_runs
-from semtools.counting.phrases import SCORES
+from semtools.counting.phrase_scores import SCORES
 from semtools.tape import Store
 from semtools.text.tokenizer import Text
 from semtools.text.vocabulary import record
@@ -131,8 +132,10 @@ def test_runs_do_not_depend_on_memory(monkeypatch):
         recording = record(
             Text(corpus_of(list(map(" ".join, DOCUMENTS))), {"lang": "en"}).tokens(), store
         )
-        found = frequent_runs(recording.tokens, recording.frequencies, 2, 4, store)
-        return [[column.tolist() for column in vars(level).values()] for level in found]
+        found = frequent_runs(
+            recording.tokens, np.arange(4, 12), recording.frequencies, 2, 4, store
+        )
+        return [[column.tolist() for column in level] for level in found]
 
     expected = levels(Store())
     monkeypatch.setattr("semtools.counting.ngrams._PIECE", 37)

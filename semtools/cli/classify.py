@@ -1,8 +1,6 @@
 """sem-classify"""
 
-import ctypes
 import os
-from contextlib import suppress
 from typing import Annotated
 
 import numpy as np
@@ -25,11 +23,11 @@ from semtools.learning.classification.features import Limits
 from semtools.learning.classification.model import Plan, train
 from semtools.learning.classification.reports import REPORTS, Report, marking_features
 from semtools.learning.classification.terms import FAMILIES
+from semtools.memory import return_large_blocks
 from semtools.progress import note
 
 _FOLDS = 10
 _MARKS = 10
-_M_MMAP_THRESHOLD = -3
 
 
 def main(
@@ -103,7 +101,7 @@ def _predict(
         raise UsageError("--report features needs the training input; drop --model")
     with Source(path) as source:
         model = read_model(source)
-    _return_large_blocks()
+    return_large_blocks()
     blocks = opener.matching(inputs or [str(reporting.test)], model.schema, "the model")
     if reporting.test or reporting.report:
         _write(output, REPORTS[reporting.report or "summary"](validation.tested([model], blocks)))
@@ -112,12 +110,6 @@ def _predict(
     found = ((b.documents.ids, *model.predict(b, np.arange(len(b)))) for b in blocks)
     rows = ((ids, names[winners], scores) for ids, winners, scores in found)
     output.report(["id", "predicted", "score"], rows)
-
-
-def _return_large_blocks() -> None:
-    """glibc otherwise keeps them in each thread's heap, which fragments over a long stream."""
-    with suppress(AttributeError):
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 21)
 
 
 def _limits(examples: Examples, learning: Learning, selection: LabelledSelection) -> Limits:

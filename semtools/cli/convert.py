@@ -26,7 +26,7 @@ from semtools.progress import note
 from semtools.settings import Settings, abridged, is_digest
 from semtools.table import Table
 
-_WRITERS: dict[str, Callable[[Sink, Table], None]] = {
+WRITERS: dict[str, Callable[[Sink, Table], None]] = {
     "word2vec": write_word2vec,
     "word2vec-binary": partial(write_word2vec, binary=True),
     "glove": partial(write_word2vec, header=False),
@@ -44,7 +44,7 @@ def main(
     to: Annotated[
         str | None,
         options.choice(
-            "--to", (*_WRITERS, "projector", "npz", "tsv"), "Else by the output's extension."
+            "--to", (*WRITERS, "projector", "npz", "tsv"), "Else by the output's extension."
         ),
     ] = None,
     info: Annotated[
@@ -97,9 +97,9 @@ def main(
         with open_sink(beside) as metadata, output.sink() as vectors:
             write_projector(vectors, metadata, table)
         note(f"the names are in {beside}")
-    elif to in _WRITERS:
+    elif to in WRITERS:
         with output.sink() as sink:
-            _WRITERS[to](sink, table)
+            WRITERS[to](sink, table)
     else:
         chosen = TableOutput(output.path, to == "tsv", to == "npz") if to else output
         chosen.table(table)

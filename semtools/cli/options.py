@@ -7,10 +7,11 @@ import typer
 
 from semtools.errors import UsageError
 from semtools.formats.spill import SpillFile
-from semtools.memory import format_size, parse_size, usable_memory
+from semtools.memory import format_size, parse_size, return_large_blocks, usable_memory
 from semtools.tape import Store
 
 _LEAST_MEMORY = 200 << 20
+_TIGHT_MEMORY = 2 << 30
 
 
 def choice(flag: str, names: Iterable[str], help_text: str) -> Any:
@@ -89,6 +90,8 @@ def store_for(memory: str | None) -> Store:
         raise UsageError(
             f"--memory {memory} leaves no room beside Python itself; give {least} or more"
         )
+    if size < _TIGHT_MEMORY:
+        return_large_blocks()
     return Store(size, SpillFile())
 
 

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
-import numpy as np
 import typer
 
+from semtools.arrays import Array
 from semtools.cli import options
 from semtools.cli.document_output import Plain, write_documents
 from semtools.cli.output import Output
 from semtools.cli.text_input import TextOptions
-from semtools.counting.ngrams import LONGEST, frequent_runs
-from semtools.counting.phrases import SCORES, Phrases, score_phrases, spelled
+from semtools.counting.ngrams import LONGEST
+from semtools.counting.phrase_scores import SCORES
+from semtools.counting.phrases import Phrases
 from semtools.errors import UsageError
 from semtools.formats.tsv_writer import Column, number_rows
 from semtools.progress import counted, note
@@ -20,8 +21,8 @@ from semtools.settings import as_list
 from semtools.text.joiner import Joiner
 from semtools.text.rules import WordRules
 from semtools.text.tokenizer import runs_of
-from semtools.text.vocabulary import Recording, record, reported_min_count
-from semtools.threads import even_parts
+from semtools.text.vocabulary import record, reported_min_count
+from semtools.threads import background, even_parts
 
 _HEADER = ["phrase", "count", "score", "word_counts", "nested"]
 
@@ -88,22 +89,19 @@ def main(
     recording = record(text.tokens(), store, keep_documents=join)
     # A run that occurs once is no evidence of a phrase.
     min_count = min_count or reported_min_count(recording.frequencies, least=2)
-    levels = frequent_runs(recording.tokens, recording.frequencies, min_count, max_length, store)
     rules, lengths = WordRules(text.settings), range(min_length, max_length + 1)
-    found = score_phrases(
-        levels, recording.frequencies, recording.lexicon, rules.function_words(), score, lengths
+    phrases = Phrases(recording, rules.function_words(), min_count, max_length, store)
+    only_sure = join and not k and threshold is None
+    numbers, scores = (
+        each[:k] for each in phrases.ranked(SCORES[score], lengths, threshold, only_sure)
     )
-    if threshold is not None:
-        found = found[found.scores >= np.float32(threshold)]
-    elif join and not k:
-        found = found[found.is_sure]
-    found = found[:k]
-    if not len(found.counts):
+    if not len(numbers):
         note("found no phrases; try a lower --min-count or more text")
+    rows = background(_rows(phrases, numbers, scores, recording.frequencies))
     if not join:
-        output.report(_HEADER, _rows(found, recording))
+        output.report(_HEADER, rows)
         return
-    runs = runs_of(spelled(found.words, recording.lexicon), text.settings)
+    runs = runs_of(phrases.spelled(phrases.describe(numbers)[0]), text.settings)
     batches = recording.replay()
     if runs:
         note(f"joining {counted(len(runs), 'phrase')}")
@@ -111,15 +109,22 @@ def main(
         joiner = Joiner(rules.with_stems(runs), recording.lexicon)
         batches = (replace(batch, tokens=joiner(batch.tokens)) for batch in batches)
     if save:
-        listing.report(_HEADER, _rows(found, recording))
+        listing.report(_HEADER, rows)
     write_documents(output, text, batches, plain)
 
 
-def _rows(found: Phrases, recording: Recording) -> Iterator[list[Column]]:
-    for start, stop in even_parts(len(found.counts), 1 << 15):
-        part = found[start:stop]
-        counts = b"\n".join(number_rows(recording.frequencies[part.words], " "))
+def _rows(
+    phrases: Phrases, numbers: Array, scores: Array, frequencies: Array
+) -> Iterator[list[Column]]:
+    for start, stop in even_parts(len(numbers), 1 << 14):
+        words, counts, hosts = phrases.describe(numbers[start:stop])
         # Padding has the frequency 0, and no number starts with a 0.
-        word_counts = counts.replace(b" 0", b"").decode().split("\n")
-        phrases, hosts = (spelled(words, recording.lexicon) for words in (part.words, part.hosts))
-        yield [phrases, part.counts, part.scores, word_counts, hosts]
+        word_counts = b"\n".join(number_rows(frequencies[words], " ")).replace(b" 0", b"")
+        nested = phrases.spelled(phrases.describe(hosts)[0])
+        yield [
+            phrases.spelled(words),
+            counts,
+            scores[start:stop],
+            word_counts.decode().split("\n"),
+            nested,
+        ]

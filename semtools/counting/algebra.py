@@ -1,7 +1,8 @@
 """Products, sums and transposes of sparse matrices of positive numbers, by blocks of rows."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -81,13 +82,16 @@ def sum_of_runs(
 ) -> Iterator[Csr]:
     """Add the counts of a corpus's parts. Each comes as blocks, and says if it is the last."""
     kept: list[Csr] = []
+    work = np.zeros(shape[0], np.int64)
     for blocks, is_last in runs:
         if is_last and not kept:
             yield from blocks
             return
-        kept.append(collect(blocks, shape, store, "counting a part"))
-        del blocks
-    work = sum((np.diff(run.indptr) for run in kept), np.zeros(shape[0], np.int64))
+        run, indptr = collect(blocks, shape, store, "counting a part"), store.tape(np.int64)
+        work += np.diff(run.indptr)
+        indptr.append(run.indptr)
+        kept.append(replace(run, indptr=cast(Array, indptr)))
+        del blocks, run
     yield from summed(lambda *rows: [run.between(*rows) for run in kept], work, shape[1], np.int64)
 
 

@@ -12,7 +12,7 @@ from semtools.counting.accumulator import collect
 from semtools.counting.frames import count_frames
 from semtools.counting.job import Counting, Counts, Job
 from semtools.counting.windows import count_windows, weight_scale
-from semtools.settings import Settings
+from semtools.settings import Settings, as_list
 from semtools.table import Table
 from semtools.tape import Store
 from semtools.text.lexicon import Lexicon, terminated_spans
@@ -75,6 +75,8 @@ def count_text(text: Text, counting: Counting, pruning: Pruning, store: Store) -
         **text.settings,
         **vocabulary.settings,
         **({"context": counting.context} if is_square else {"columns": counting.columns}),
+        # Joining a term moves its neighbours closer, so it changes other words' counts too.
+        **({"terms": as_list(text.terms)} if text.terms else {}),
         "tokens": str(recording.frequencies.sum()),
     }
     facts = {"frequency": recording.frequencies[vocabulary.ids]}

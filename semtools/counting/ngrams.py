@@ -1,73 +1,92 @@
 """Counting runs of words. A run is tried only where both its shorter runs are frequent."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from semtools.arrays import Array, Csr, running_sum
+from semtools.arrays import Array, Csr, running_sum, stack_rows
 from semtools.counting.algebra import sum_of_runs
-from semtools.kernels import kernel
+from semtools.errors import SemError
+from semtools.kernels import inline, kernel
+from semtools.memory import format_size
 from semtools.progress import track
 from semtools.tape import Store, Tape
-from semtools.text.lexicon import ABSENT, Lexicon, Spans, padded
 from semtools.threads import even_parts, in_parts, jobs, parallel_map
 
 LONGEST = 4
 # In a stream of keys, what stands between two runs that do not overlap.
 _BREAK = -1
 _PIECE = 1 << 17
+# Frequent runs stay in memory, at this many bytes each until they are written.
+_BYTES_A_RUN = 48
 
 
-@dataclass(frozen=True)
-class Runs:
-    """The frequent runs of one length."""
+class Runs(NamedTuple):
+    """The frequent runs of one length, in the order of their words."""
 
-    # (runs, length) token ids, and how often each run occurs.
-    words: Array
-    counts: Array
     # Each run without its last word, and without its first, as rows of the next shorter Runs.
     heads: Array
     tails: Array
+    # The last word, as a row of the shortest Runs.
+    lasts: Array
+    counts: Array
+    # Where the runs that have each head begin.
+    starts: Array
 
 
 def frequent_runs(
-    tokens: Tape, frequencies: Array, min_count: int, longest: int, store: Store
+    tokens: Tape, words: Array, frequencies: Array, min_count: int, longest: int, store: Store
 ) -> list[Runs]:
-    """Runs of 1 word, 2 words and so on. A run's key is `head << 32 | last word`."""
-    ids = np.flatnonzero(frequencies >= min_count)
-    row_of = np.full(len(frequencies), ABSENT, np.int32)
-    row_of[ids] = np.arange(len(ids))
-    levels = [Runs(ids[:, None], frequencies[ids], np.zeros_like(ids), np.zeros_like(ids))]
-    stream, known = tokens, Lexicon()
+    """Runs of 1, 2... of these token ids. A run's key is `head << 32 | last`."""
+    numbers, none = np.arange(len(words), dtype=np.int32), np.zeros(len(words), np.int32)
+    row_of = np.full(len(frequencies), _BREAK, np.int64)
+    row_of[words] = numbers
+    levels = [Runs(none, none, numbers, frequencies[words], np.array([0, len(words)]))]
+    stream = tokens
 
     def longer(part: tuple[int, int]) -> Array:
         keys = stream[part[0] : part[1] + 1]
-        rows = row_of.take(keys) if len(levels) == 1 else known.find(_as_spans(keys))
+        rows = keys = row_of.take(keys) if len(levels) == 1 else keys
+        if len(levels) > 1:
+            rows = _rows(levels[-1], keys)
         extended = np.empty(len(rows), np.int64)
-        count = _extend(rows, rows.astype(np.int64) if len(levels) == 1 else keys, extended)
-        return extended[:count].copy()
+        return extended[: _extend(rows, keys, extended)].copy()
 
     for _ in track(range(1, longest), "counting phrases", longest - 1):
         following = store.tape(np.int64)
         for piece in parallel_map(longer, even_parts(len(stream), _PIECE)):
             following.append(piece)
         stream, shorter = following, levels[-1]
-        keys, counts = _frequent(stream, (len(shorter.counts), len(ids)), min_count, store)
-        heads, lasts = keys >> 32, keys & 0xFFFFFFFF
-        tails = (
-            lasts if len(levels) == 1 else known.find(_as_spans(shorter.tails[heads] << 32 | lasts))
-        )
-        words = np.column_stack([shorter.words[heads], ids[lasts]])
-        levels.append(Runs(words, counts, heads, tails.astype(np.int64)))
-        known = Lexicon()
-        known.intern(_as_spans(keys))
+        earlier = sum(len(level.counts) for level in levels)
+        found = _frequent(stream, (len(shorter.counts), len(words)), min_count, earlier, store)
+        heads = found.row_of_cells()
+        tails = _rows(shorter, shorter.tails[heads].astype(np.int64) << 32 | found.indices)
+        levels.append(Runs(heads, tails.astype(np.int32), found.indices, found.data, found.indptr))
     return levels
 
 
-def _as_spans(keys: Array) -> Spans:
-    starts = np.arange(0, keys.nbytes, 8)
-    return Spans(padded(keys.tobytes()), starts, starts + 8)
+def _rows(runs: Runs, keys: Array) -> Array:
+    rows = np.empty_like(keys)
+    _find(runs.starts, runs.lasts, keys, rows)
+    return rows
+
+
+@inline
+def _row(starts: Array, lasts: Array, key: int) -> int:
+    """A binary search whose steps do not branch."""
+    at, last = starts[key >> 32], key & 0xFFFFFFFF
+    count = starts[(key >> 32) + 1] - at
+    while count > 1:
+        at += (count >> 1) * (lasts[np.uint64(at + (count >> 1))] <= last)
+        count -= count >> 1
+    return at if count and lasts[np.uint64(at)] == last else _BREAK
+
+
+@kernel
+def _find(starts: Array, lasts: Array, keys: Array, rows: Array) -> None:
+    for at in range(len(keys)):
+        rows[at] = _BREAK if keys[at] == _BREAK else _row(starts, lasts, keys[at])
 
 
 @kernel
@@ -76,7 +95,7 @@ def _extend(rows: Array, keys: Array, extended: Array) -> int:
     count, last = 0, 0
     for at in range(len(rows) - 1):
         is_run = (rows[at] >= 0) & (rows[at + 1] >= 0)
-        key = np.int64(rows[at]) << 32 | keys[at + 1] & 0xFFFFFFFF if is_run else _BREAK
+        key = rows[at] << 32 | keys[at + 1] & 0xFFFFFFFF if is_run else _BREAK
         extended[np.uint64(count)] = key
         count += is_run | (last != _BREAK)
         last = key
@@ -84,25 +103,26 @@ def _extend(rows: Array, keys: Array, extended: Array) -> int:
 
 
 def _frequent(
-    stream: Tape, shape: tuple[int, int], min_count: int, store: Store
-) -> tuple[Array, Array]:
-    """The keys that occur often enough, ascending, and their counts."""
-    parts = even_parts(len(stream), min(store.work_room() // 24, 2**30)) or [(0, 0)]
+    stream: Tape, shape: tuple[int, int], min_count: int, earlier: int, store: Store
+) -> Csr:
+    """The counts that reach the threshold, by head and last word."""
+    parts = even_parts(len(stream), min(store.work_room() // 20, 2**30)) or [(0, 0)]
 
     def runs() -> Iterator[tuple[list[Csr], bool]]:
         for part in parts:
-            yield (
-                [_tallied(stream, *part, shape, min_count if len(parts) == 1 else 1)],
-                part == parts[-1],
-            )
+            least = min_count if len(parts) == 1 else 1
+            yield [_tallied(stream, *part, shape, least)], part == parts[-1]
 
-    keys, counts, first = [np.empty(0, np.int64)], [np.empty(0, np.int64)], 0
+    kept, total = [], earlier
     for block in sum_of_runs(runs(), shape, store):
-        kept = block.keep(block.data >= min_count)
-        keys.append((first + kept.row_of_cells().astype(np.int64)) << 32 | kept.indices)
-        counts.append(kept.data.astype(np.int64))
-        first += block.shape[0]
-    return np.concatenate(keys), np.concatenate(counts)
+        kept.append(block.keep(block.data >= min_count))
+        total += kept[-1].cells
+        if total * _BYTES_A_RUN > store.memory * 0.6:
+            raise SemError(
+                f"more than {total:,} phrases reach --min-count {min_count}, too many for "
+                f"{format_size(store.memory)}; raise --min-count or --memory"
+            )
+    return stack_rows(kept, shape[1])
 
 
 def _tallied(stream: Tape, start: int, stop: int, shape: tuple[int, int], min_count: int) -> Csr:

@@ -1,89 +1,179 @@
-"""Scoring runs of words as phrases. To add a score, give its function an entry in SCORES."""
+"""The phrases of a corpus: finding them, marking the nested ones, and ranking them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from semtools.arrays import Array
-from semtools.counting.ngrams import LONGEST, Runs
-from semtools.text.lexicon import Lexicon
+from semtools.arrays import Array, running_sum
+from semtools.counting.ngrams import LONGEST, frequent_runs
+from semtools.tape import Store
+from semtools.text.vocabulary import Recording
+from semtools.threads import even_parts, parallel_map
 
+NO_PHRASE = -1
 _JOINING_NPMI = 0.6
+_BLOCK = 1 << 15
+_LOW_HALF = 0xFFFFFFFF
+
+
+class Phrases:
+    """Every frequent run. Runs are numbered by length and then in code-point order."""
+
+    def __init__(
+        self,
+        recording: Recording,
+        function_words: list[str],
+        min_count: int,
+        longest: int,
+        store: Store,
+    ) -> None:
+        self.total, self._lexicon = float(recording.frequencies.sum()), recording.lexicon
+        ids = np.flatnonzero(recording.frequencies >= min_count)
+        spellings, listed = recording.lexicon.words(ids), set(function_words)
+        order = sorted(range(len(ids)), key=spellings.__getitem__)
+        self._ids = ids[order]
+        self.is_function_word = np.array([spellings[at] in listed for at in order], bool)
+        self.is_number = np.array([spellings[at][0].isdecimal() for at in order], bool)
+        del spellings, order
+        self.levels = frequent_runs(
+            recording.tokens, self._ids, recording.frequencies, min_count, longest, store
+        )
+        self.firsts = running_sum(np.array([len(level.counts) for level in self.levels]))
+        # Each run's commonest well-formed longer run, as `count << 32 | number`.
+        self.hosts = np.zeros(self.firsts[-1], np.int64)
+        for runs in self._blocks(range(3, longest + 1)):
+            self._offer_as_hosts(runs)
+
+    def _blocks(self, lengths: range) -> Iterator["Candidates"]:
+        for length in lengths:
+            for start, stop in even_parts(len(self.levels[length - 1].counts), _BLOCK):
+                yield Candidates(self, length, np.arange(start, stop))
+
+    def _offer_as_hosts(self, runs: "Candidates") -> None:
+        offers = (runs.counts.astype(np.int64).clip(max=2**31 - 1) << 32 | runs.numbers)[
+            runs.is_well_formed
+        ]
+        inner = runs.rows[runs.is_well_formed]
+        for length in range(runs.length, 2, -1):
+            level = self.levels[length - 1]
+            inner, offers = (
+                np.concatenate([level.heads[inner], level.tails[inner]]),
+                np.tile(offers, 2),
+            )
+            np.maximum.at(self.hosts, self.firsts[length - 2] + inner, offers)
+
+    def ranked(
+        self,
+        score: Callable[["Candidates"], Array],
+        lengths: range,
+        threshold: float | None,
+        only_sure: bool,
+    ) -> tuple[Array, Array]:
+        """Numbers and scores, the best first; then the most frequent, then the lowest number."""
+        scores = np.zeros(self.firsts[-1], np.float32)
+
+        def by_count(runs: Candidates) -> Array:
+            own = scores[runs.numbers] = score(runs).astype(np.float32) + np.float32(0)
+            is_kept = (
+                runs.is_sure
+                if only_sure
+                else own >= np.float32(-np.inf if threshold is None else threshold)
+            )
+            return (-runs.counts.astype(np.int64).clip(max=2**31) << 32 | runs.numbers)[is_kept]
+
+        # Two sorts in place, of a key beside a number, take far less memory than one lexsort.
+        keys, filled = np.empty(self.firsts[-1], np.int64), 0
+        for block in parallel_map(by_count, self._blocks(lengths)):
+            keys[filled : filled + len(block)] = block
+            filled += len(block)
+        keys = keys[:filled]
+        keys.sort()
+        numbers = keys.astype(np.int32)
+        for start, stop in even_parts(filled, _BLOCK):
+            bits = scores[numbers[start:stop]].view(np.int32).astype(np.int64)
+            keys[start:stop] = np.where(bits < 0, bits & 0x7FFFFFFF, -bits) << 32 | np.arange(
+                start, stop
+            )
+        keys.sort()
+        keys &= _LOW_HALF
+        numbers = numbers[keys]
+        del keys
+        return numbers, scores[numbers]
+
+    def describe(self, numbers: Array) -> tuple[Array, Array, Array]:
+        """Token ids padded with 0, counts, and the phrase in which each is nested or NO_PHRASE."""
+        words = np.zeros((len(numbers), LONGEST), np.int32)
+        counts, hosts = np.zeros(len(numbers), np.int64), np.full(len(numbers), NO_PHRASE)
+        for length in range(2, len(self.levels) + 1):
+            mine = np.flatnonzero(
+                (numbers >= self.firsts[length - 1]) & (numbers < self.firsts[length])
+            )
+            runs = Candidates(self, length, numbers[mine] - self.firsts[length - 1])
+            words[mine, :length], counts[mine] = self._ids[runs.words], runs.counts
+            hosts[mine] = np.where(runs.is_nested, self.hosts[runs.numbers] & _LOW_HALF, NO_PHRASE)
+        return words, counts, hosts
+
+    def spelled(self, words: Array) -> list[str]:
+        """Padded rows of token ids as text. The padding is spelled as a line feed."""
+        ended = np.column_stack([words, np.zeros(len(words), words.dtype)])
+        is_written = ended > 0
+        is_written[:, -1] = True
+        text = self._lexicon.spell(ended[is_written], ord(" ")).tobytes().decode()
+        return text.replace("\n ", "\n").replace(" \n", "\n").split("\n")[:-1]
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """The frequent runs of one length, with the counts that scores are made of."""
+    """Some runs of one length, with the counts that scores are made of."""
 
-    levels: list[Runs]
+    phrases: Phrases
     length: int
-    frequencies: Array
-    # By token id.
-    is_function_word: Array
-    is_number: Array
-
-    @property
-    def runs(self) -> Runs:
-        return self.levels[self.length - 1]
+    rows: Array
 
     @property
     def total(self) -> float:
-        return float(self.frequencies.sum())
+        return self.phrases.total
 
-    @property
+    @cached_property
+    def numbers(self) -> Array:
+        return self.phrases.firsts[self.length - 1] + self.rows
+
+    @cached_property
     def counts(self) -> Array:
-        return self.runs.counts.astype(np.float64)
+        return self.phrases.levels[self.length - 1].counts[self.rows].astype(np.float64)
+
+    @cached_property
+    def words(self) -> Array:
+        rows, columns = self.rows, []
+        for level in reversed(self.phrases.levels[: self.length]):
+            columns.append(level.lasts[rows])
+            rows = level.heads[rows]
+        return np.column_stack(columns[::-1])
 
     @property
     def word_counts(self) -> Array:
-        return self.frequencies[self.runs.words].astype(np.float64)
+        return self.phrases.levels[0].counts[self.words].astype(np.float64)
 
     @property
     def pmi(self) -> Array:
-        total = self.total
-        return np.log2(self.counts / total) - np.log2(self.word_counts / total).sum(axis=1)
-
-    @property
-    def is_well_formed(self) -> Array:
-        words = self.runs.words
-        return np.logical_not(
-            self.is_function_word[words[:, [0, -1]]].any(axis=1) | self.is_number[words].any(axis=1)
+        return np.log2(self.counts / self.total) - np.log2(self.word_counts / self.total).sum(
+            axis=1
         )
 
-    def splits(self) -> list[tuple[Array, Array]]:
-        """For each way to cut a run in two, the counts of the two parts."""
-        heads, tails, befores, afters = self.runs.heads, self.runs.tails, [], []
-        for shorter in reversed(self.levels[: self.length - 1]):
-            befores.append(shorter.counts[heads])
-            afters.append(shorter.counts[tails])
-            heads, tails = shorter.heads[heads], shorter.tails[tails]
-        return list(zip(reversed(befores), afters, strict=True))
-
-    @cached_property
-    def host(self) -> tuple[Array, Array, Array]:
-        """The commonest well-formed longer run that holds each: its count, length and row."""
-        counts, lengths, rows = np.zeros((3, len(self.runs.counts)), np.int64)
-        for length in range(self.length + 1, len(self.levels) + 1):
-            longer = Candidates(
-                self.levels, length, self.frequencies, self.is_function_word, self.is_number
-            )
-            hosts = np.flatnonzero(longer.is_well_formed)
-            inner = hosts[None, :]
-            for level in reversed(self.levels[self.length : length]):
-                inner = np.concatenate([level.heads[inner], level.tails[inner]])
-            hosts, inner = np.tile(hosts, len(inner)), inner.ravel()
-            order = np.lexsort((-longer.runs.counts[hosts], inner))
-            best = order[np.diff(inner[order], prepend=-1) > 0]
-            best = best[longer.runs.counts[hosts[best]] >= counts[inner[best]]]
-            at = inner[best]
-            counts[at], lengths[at], rows[at] = longer.runs.counts[hosts[best]], length, hosts[best]
-        return counts, lengths, rows
+    @property
+    def host_counts(self) -> Array:
+        return self.phrases.hosts[self.numbers] >> 32
 
     @property
     def is_nested(self) -> Array:
-        return 2 * self.host[0] > self.runs.counts
+        return 2 * self.host_counts > self.counts
+
+    @cached_property
+    def is_well_formed(self) -> Array:
+        is_open = self.phrases.is_function_word[self.words[:, [0, -1]]].any(axis=1)
+        return np.logical_not(is_open | self.phrases.is_number[self.words].any(axis=1))
 
     @property
     def is_sure(self) -> Array:
@@ -94,102 +184,11 @@ class Candidates:
         is_main_use = (self.length == 2) | (2 * counts > np.maximum(splits[-1][0], splits[0][1]))
         return self.is_well_formed & ~self.is_nested & is_bound & is_main_use
 
-
-def _salience(runs: Candidates) -> Array:
-    free = runs.counts - runs.host[0]
-    return np.where(runs.is_well_formed, free * runs.pmi / (runs.length - 1), 0)
-
-
-def _npmi(runs: Candidates) -> Array:
-    return runs.pmi / ((runs.length - 1) * np.log2(runs.total / runs.counts))
-
-
-def _log_likelihood_ratio(runs: Candidates) -> Array:
-    def g_squared(before: Array, after: Array) -> Array:
-        both, total = runs.counts, runs.total
-        observed = np.array([both, before - both, after - both, total - before - after + both])
-        lefts, rights = (before, before, total - before, total - before), (after, total - after) * 2
-        expected = np.array(lefts, np.float64) * np.array(rights) / total
-        usable = (observed > 0) & (expected > 0)
-        ratios = np.divide(observed, expected, out=np.ones_like(observed), where=usable)
-        return 2 * (observed * np.log(ratios)).sum(axis=0)
-
-    return np.min([g_squared(*split) for split in runs.splits()], axis=0).clip(0)
-
-
-def _t_score(runs: Candidates) -> Array:
-    expected = runs.total * (runs.word_counts / runs.total).prod(axis=1)
-    return (runs.counts - expected) / np.sqrt(runs.counts)
-
-
-SCORES: dict[str, Callable[[Candidates], Array]] = {
-    "salience": _salience,
-    "ratio": lambda runs: runs.counts / runs.word_counts.min(axis=1),
-    "log": lambda runs: np.log2(runs.counts) - np.log2(runs.word_counts).sum(axis=1),
-    "npmi": _npmi,
-    "llr": _log_likelihood_ratio,
-    "t": _t_score,
-    "logdice": lambda runs: 14 + np.log2(runs.counts / runs.word_counts.mean(axis=1)),
-}
-
-
-@dataclass(frozen=True)
-class Phrases:
-    """Phrases of every length, the best first. Rows of token ids are padded with 0."""
-
-    words: Array
-    counts: Array
-    scores: Array
-    # The longer phrase that accounts for most of a phrase's occurrences, or only padding.
-    hosts: Array
-    # Whether it is sure enough to be joined when the user sets no limit.
-    is_sure: Array
-
-    def __getitem__(self, rows: Array | slice) -> "Phrases":
-        return Phrases(*(column[rows] for column in vars(self).values()))
-
-
-def score_phrases(
-    levels: list[Runs],
-    frequencies: Array,
-    lexicon: Lexicon,
-    function_words: list[str],
-    score: str,
-    lengths: range,
-) -> Phrases:
-    ids = levels[0].words[:, 0]
-    spellings, listed = lexicon.words(ids), set(function_words)
-    is_function_word, is_number = np.zeros((2, len(frequencies)), bool)
-    is_function_word[ids] = [word in listed for word in spellings]
-    is_number[ids] = [word[0].isdecimal() for word in spellings]
-    alphabetical = np.zeros(len(frequencies), np.int32)
-    alphabetical[ids[sorted(range(len(ids)), key=spellings.__getitem__)]] = np.arange(
-        1, len(ids) + 1
-    )
-    del spellings
-    parts = []
-    for length in lengths:
-        runs = Candidates(levels, length, frequencies, is_function_word, is_number)
-        words, hosts = np.zeros((2, len(runs.counts), LONGEST), np.int32)
-        words[:, :length] = runs.runs.words
-        is_nested, (_, host_lengths, host_rows) = runs.is_nested, runs.host
-        for longer in range(length + 1, len(levels) + 1):
-            rows = np.flatnonzero(is_nested & (host_lengths == longer))
-            hosts[rows, :longer] = levels[longer - 1].words[host_rows[rows]]
-        is_sure = runs.is_sure
-        parts.append(
-            (words, runs.runs.counts, SCORES[score](runs).astype(np.float32), hosts, is_sure)
-        )
-    found = Phrases(*map(np.concatenate, zip(*parts, strict=True)))
-    ranks = alphabetical[found.words].astype(np.int64)
-    keys = (ranks[:, 2] << 32 | ranks[:, 3], ranks[:, 0] << 32 | ranks[:, 1])
-    return found[np.lexsort((*keys, -found.counts, -found.scores))]
-
-
-def spelled(words: Array, lexicon: Lexicon) -> list[str]:
-    """Padded rows of token ids as text. The padding is the id that is spelled as a line feed."""
-    ended = np.column_stack([words, np.zeros(len(words), words.dtype)])
-    is_written = ended > 0
-    is_written[:, -1] = True
-    text = lexicon.spell(ended[is_written], ord(" ")).tobytes().decode()
-    return text.replace("\n ", "\n").replace(" \n", "\n").split("\n")[:-1]
+    def splits(self) -> list[tuple[Array, Array]]:
+        """For each way to cut a run in two, the counts of the two parts."""
+        levels, heads, tails, befores, afters = self.phrases.levels, self.rows, self.rows, [], []
+        for length in range(self.length, 1, -1):
+            heads, tails = levels[length - 1].heads[heads], levels[length - 1].tails[tails]
+            befores.append(levels[length - 2].counts[heads].astype(np.float64))
+            afters.append(levels[length - 2].counts[tails].astype(np.float64))
+        return list(zip(reversed(befores), afters, strict=True))

@@ -22,7 +22,7 @@ from semtools.tape import Store
 from semtools.text.lexicon import Lexicon, spans_of
 from semtools.text.vocabulary import Pruning
 
-_MUST_AGREE = (*TEXT_KEYS, "context", "columns", "window", "weight", "count")
+_MUST_AGREE = (*TEXT_KEYS, "context", "columns", "window", "weight", "count", "terms")
 _TOTALS = ("tokens", "contexts")
 
 
@@ -114,8 +114,9 @@ def plan_sum(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) ->
         weights[shard.words] += shard.weights
     # Without frequencies, a word with no counts at all must still pass the threshold of 1.
     vocabulary = pruning.choose(lexicon, weights + (not knows_frequencies), settings)
+    earlier = settings.pop("min-count", "1")
     if threshold := vocabulary.settings.get("min-count"):
-        vocabulary.settings["min-count"] = max(threshold, settings.get("min-count", "1"), key=int)
+        vocabulary.settings["min-count"] = max(threshold, earlier, key=int)
     # A threshold depends on every word's frequency; a list, only on its own words.
     _refuse_unequal_pruning(outlines, lexicon, vocabulary.ids if pruning.terms else slice(-1))
     size = len(vocabulary.ids)

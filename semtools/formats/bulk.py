@@ -1,5 +1,6 @@
 """Parsing millions of delimited numbers, with Arrow's CSV reader."""
 
+import codecs
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -41,7 +42,8 @@ def parse_blocks(
     def parse(text: bytes) -> Any:
         has_quotes = quoted and b'"' in text
         return csv.read_csv(
-            arrow.py_buffer(text),
+            # Arrow would drop a byte-order mark that starts a name.
+            arrow.py_buffer(b"\n" + text if text.startswith(codecs.BOM_UTF8) else text),
             csv.ReadOptions(column_names=names, block_size=max(1 << 20, 200 * len(names))),
             csv.ParseOptions(
                 delimiter=delimiter,

@@ -84,6 +84,9 @@ def find_layout(
         for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
             if (len(row.cells) > 1 or not _evenness(readings[ranked[0]])) and is_header(row.cells):
                 return Layout(mark, rows[place:], has_header=True)
+            if row.cells[1:] and _filled(row) == len(row.cells) and " " not in "".join(row.cells):
+                # A full row of single words is no title, so what follows is no header.
+                break
     if _evenness(readings[ranked[0]]) < 0.7:
         return Layout("\t", _sample(lines, "\t"), has_header=False)
     rows = readings[ranked[0]]
@@ -119,7 +122,9 @@ def _evenness(rows: list[Row]) -> float:
     start = next((at for at, width in enumerate(widths[:_MOST_TITLE_ROWS]) if width > 1), None)
     if start is None or 2 * start > len(widths) or _usual(widths[start:]) == 1:
         return 0
-    return widths[start:].count(_usual(widths[start:])) / len(widths[start:])
+    # A title or a header may differ from the rows, if there are enough of them to tell.
+    widths = widths[start + (len(widths) - start > 2) :]
+    return widths.count(_usual(widths)) / len(widths) if _usual(widths) > 1 else 0
 
 
 def read_rows(source: Source, layout: Layout) -> Iterator[Row]:

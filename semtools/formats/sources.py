@@ -15,10 +15,12 @@ import numpy as np
 import webencodings
 
 from semtools.errors import SemError, UsageError
+from semtools.formats.header import declared_kind
 
 STANDARD_INPUT = "-"
 CHUNK_BYTES = 1 << 20
 _HEAD_BYTES = 1 << 16
+_LONGEST_HEAD = 1 << 26
 _COMPRESSED = re.compile(rb"\x1f\x8b|BZh\d(1AY&SY|\x17rE8)|\xfd7zXZ\x00|\x28\xb5\x2f\xfd")
 _COMPRESSED_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$")
 
@@ -50,7 +52,10 @@ class Source:
             from xopen import xopen
 
             self._stream = xopen(self._file, "rb", threads=0)
+        self._piped = 0
         self.head = self._read(_HEAD_BYTES)
+        # Whether the head is all there is.
+        self.is_short = len(self.head) < _HEAD_BYTES
 
     def __enter__(self) -> "Source":
         return self
@@ -69,18 +74,24 @@ class Source:
     def opening(self) -> str:
         """The head as text, however it decodes."""
         text, _ = webencodings.decode(self.head, self.encoding or "utf-8")
-        return str(text).replace("\r\n", "\n").replace("\r", "\n")
+        return str(text if self._is_verbatim else text.replace("\r\n", "\n").replace("\r", "\n"))
+
+    def look_further(self) -> None:
+        """Make the head hold a few whole lines, however wide a table is."""
+        while not self.is_short and self.head.count(b"\n") < 4 and len(self.head) < _LONGEST_HEAD:
+            more = self._read(len(self.head))
+            self.head, self.is_short = self.head + more, len(more) < len(self.head)
+            self.__dict__.pop("opening", None)
 
     @property
-    def is_short(self) -> bool:
-        """Whether the head is all there is."""
-        return len(self.head) < _HEAD_BYTES
+    def _is_verbatim(self) -> bool:
+        """In a table as we wrote it, a carriage return can only be part of a name."""
+        is_ours = declared_kind(self.head[:40].decode(errors="ignore"))
+        return bool(is_ours and re.search(rb"(?<!\r)\n", self.head))
 
     @property
     def bytes_read(self) -> int:
         return self._file.tell() if self._file.seekable() else self._piped
-
-    _piped = 0
 
     def chunks(self, size: int = CHUNK_BYTES) -> Iterator[bytes]:
         for start in range(0, len(self.head), size):
@@ -99,13 +110,12 @@ class Source:
             content += chunk
         return content
 
-    def text(self, size: int = CHUNK_BYTES, keep_returns: bool = False) -> Iterator[bytes]:
-        """The content as UTF-8, with every kind of line end as a line feed unless kept."""
-        keep_returns &= b"\n" in self.head
+    def text(self, size: int = CHUNK_BYTES) -> Iterator[bytes]:
+        """The content as UTF-8, with every kind of line end as a line feed."""
         if self.opening.count("\0") > 2 + len(self.opening) // 50:
             raise self.error("this is binary data, or UTF-16 without a byte-order mark; give text")
         line = 1
-        newlines = io.IncrementalNewlineDecoder(None, translate=not keep_returns)
+        newlines = io.IncrementalNewlineDecoder(None, translate=not self._is_verbatim)
         try:
             pieces, _ = webencodings.iter_decode(
                 self.chunks(size), self.encoding or "utf-8", "strict"
@@ -123,10 +133,10 @@ class Source:
                 f"not valid {self.encoding or 'utf-8'} text; {way_out}", line
             ) from None
 
-    def blocks(self, keep_returns: bool = False) -> Iterator[bytes]:
+    def blocks(self) -> Iterator[bytes]:
         """The text in pieces that end with a whole line; the last as the file ends."""
         held: list[bytes] = []
-        for chunk in self.text(keep_returns=keep_returns):
+        for chunk in self.text():
             whole_lines, newline, rest = chunk.rpartition(b"\n")
             if newline:
                 yield b"".join([*held, whole_lines, newline])

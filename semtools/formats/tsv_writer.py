@@ -15,6 +15,8 @@ from semtools.threads import costed_parts, even_parts
 Column: TypeAlias = Sequence[str] | Array
 
 _BLOCK_CELLS = 1 << 17
+# Readers of CSV may drop the spaces around a cell that has no quotes.
+_SPECIAL = {"\t": '["\r\n\t]', ",": '["\r\n\t,; ]'}
 # A word's frequency is implied by its place, so TSV leaves that fact out.
 _UNWRITTEN_FACTS = ("frequency",)
 # What a spreadsheet would run when it opens a CSV file. An apostrophe before it keeps it text.
@@ -24,7 +26,7 @@ _FORMULA = re.compile(r"(?m)^'*(?:[=@].|[-+](?![\d.,]*$))")
 def quoted(cells: Sequence[str], delimiter: str = "\t") -> list[bytes]:
     if delimiter == "," and _FORMULA.search("\n".join(cells)):
         cells = ["'" + cell if _FORMULA.match(cell) else cell for cell in cells]
-    needs_quotes = re.compile(f'["\r\n{delimiter}]').search
+    needs_quotes = re.compile(_SPECIAL[delimiter]).search
     if needs_quotes("".join(cells)):
         cells = ['"' + c.replace('"', '""') + '"' if needs_quotes(c) else c for c in cells]
     return list(map(str.encode, cells))

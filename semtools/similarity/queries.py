@@ -134,8 +134,11 @@ class Queries:
 
 
 def rounded(scores: Array) -> Array:
-    """Single precision shows its noise in the seventh decimal."""
-    return np.round(scores.astype(np.float64), 6) + 0.0 if scores.dtype == np.float32 else scores
+    """Six decimals, after which single precision is noise. Tiny double scores stay as they are."""
+    if scores.dtype.kind != "f":
+        return scores
+    is_kept = (np.abs(scores) > 1e9) | ((np.abs(scores) < 1e-4) & (scores.dtype == np.float64))
+    return np.where(is_kept, scores, np.round(scores.astype(np.float64).clip(-1e9, 1e9), 6)) + 0.0
 
 
 def unknown_words(words: list[str], finder: RowFinder) -> str:

@@ -11,6 +11,8 @@ from semtools.progress import counted, note, some
 from semtools.text.lexicon import ABSENT, Lexicon, spans_of
 from semtools.text.tokenizer import Text, TokenBatch
 
+_MOST_NAMED = 10
+
 
 class Translation:
     """Gives each token its row among fixed words, or ABSENT. Of equal words the first wins."""
@@ -47,6 +49,7 @@ def known_words(text: Text, words: Sequence[str], enough: int = 1) -> Iterator[K
     translate = Translation(words)
     every, known = _Tally(), _Tally()
     short: list[str] = []
+    short_count = 0
     for batch in text.tokens(forgetful=True):
         rows = translate(batch)
         places = np.flatnonzero(rows != ABSENT)
@@ -56,12 +59,17 @@ def known_words(text: Text, words: Sequence[str], enough: int = 1) -> Iterator[K
         lengths = every.add(marks - np.searchsorted(reserved, marks), len(rows) - len(reserved))
         is_short = known.add(ends, len(places)) < enough
         finished = batch.finished
-        short += [finished.ids[document] for document in np.flatnonzero(is_short)]
+        short += [
+            finished.ids[document]
+            for document in np.flatnonzero(is_short)[: _MOST_NAMED - len(short)]
+        ]
+        short_count += int(is_short.sum())
         yield KnownWords(rows[places], ends, finished, lengths)
     note(f"{known.total / every.total:.1%} of {counted(every.total, 'token')} are in the space")
     if short:
         few = "no known word" if enough == 1 else f"fewer than {enough} known words"
-        note(f"{counted(len(short), 'document')} with {few}: {some(short)}")
+        names = some(short, _MOST_NAMED, short_count)
+        note(f"{counted(short_count, 'document')} with {few}: {names}")
 
 
 class _Tally:

@@ -77,7 +77,7 @@ def _standardised(encoder: Encoder, values: Array, gain: float) -> _Fitted:
     if not len(values.T):
         return replace(encoder, vectors=None), None
     mean, scale = standardising(values)
-    scale *= gain / np.sqrt(max(np.count_nonzero(scale), 1))
+    scale *= gain / np.sqrt(np.count_nonzero(scale) or 1)
     encoder = replace(encoder, mean=mean, scale=scale)
     return encoder, encoder.standardised(values)
 

@@ -1,0 +1,73 @@
+"""160 million tokens. These rows need about 15 GB in the temporary folder."""
+
+from bench.groups.counting import WIKI, about, glove, glove_cells
+from bench.harness import Bench
+
+COPIES = 10
+
+
+def _large(bench: Bench) -> str:
+    return bench.made("large.txt", f'python "$PEERS/../grow.py" {WIKI} {COPIES}')
+
+
+def _size(bench: Bench, name: str) -> float:
+    return (bench.scratch / name).stat().st_size / 2**20
+
+
+def capped(bench: Bench) -> None:
+    free = bench.time(f"sem-cooc -w 5 {_large(bench)} > large.npz")
+    facts = about(bench, "large.npz")
+    sizes = ", ".join(f"{facts[key]:,} {key}" for key in ("tokens", "rows", "cells"))
+    bench.report("window counts, no cap", free, f"{sizes}, {_size(bench, 'large.npz'):,.0f} MB")
+    ours = bench.time("cat large.txt | sem-cooc -w 5 --memory 600M > capped.npz")
+    bench.run("cmp large.npz capped.npz && rm capped.npz")
+    peer = glove(bench, bench.made("large.plain", "sem-tokenize --plain large.txt"), 0.6, False)
+    quality = f"the same bytes; {ours.seconds / free.seconds:.2f} of the uncapped time"
+    peers = {"GloVe's cooccur": (peer, glove_cells(bench, peer))}
+    bench.report(
+        "window counts, --memory 600M", ours, quality, "660 MB; 2.0 of the time; 3x", peers
+    )
+    bench.run("rm -f large.plain glove.bin")
+
+
+def phrases(bench: Bench) -> None:
+    free = bench.time(f"sem-phrases {_large(bench)} | cksum")
+    ours = bench.time("cat large.txt | sem-phrases --memory 600M | cksum")
+    same = "the same" if free.out == ours.out else "DIFFERENT"
+    quality = f"{same} bytes; {ours.seconds / free.seconds:.2f} of the uncapped time"
+    bench.report("phrases, --memory 600M", ours, quality)
+
+
+def per_token(bench: Bench) -> None:
+    space = bench.made("wiki-space.npz", f"sem-cooc {WIKI} | sem-embed --npz")
+    for command in ("sem-tokenize", "sem-cooc", "sem-phrases", f"sem-traj -s {space}"):
+        small, large = (
+            bench.time(f"{command} {text} > /dev/null") for text in (WIKI, _large(bench))
+        )
+        quality = f"{large.seconds / COPIES / small.seconds:.2f} of the time a token on 16 million"
+        bench.report(command.split()[0], large, quality, "1.3")
+
+
+def one_line(bench: Bench) -> None:
+    space = bench.made("wiki-space.npz", f"sem-cooc {WIKI} | sem-embed --npz")
+    model = "c50.npz"
+    bench.run(f'sem-classify "$DATA/en/c50/train" --folds 0 --save {model}')
+    for command in (
+        "sem-tokenize",
+        f"sem-traj -s {space}",
+        f"sem-embed -s {space}",
+        f"sem-classify --model {model}",
+    ):
+        small, large = (
+            bench.run(f"tr '\\n' ' ' < {text} | {command} > /dev/null")
+            for text in (WIKI, _large(bench))
+        )
+        quality = f"{small.peak_mb:.0f} MB on 16 million"
+        bench.report(f"{command.split()[0]}, all on one line", large, quality, "constant memory")
+
+
+def embedding(bench: Bench) -> None:
+    counts = bench.made("large.npz", f"sem-cooc -w 5 {_large(bench)}")
+    ours = bench.run(f"sem-embed -d 100 {counts} > large-space.npz")
+    quality = f"{ours.peak_mb / _size(bench, counts):.2f} of the count file"
+    bench.report("sem-embed -d 100", ours, quality, "2.0, plus the solver's blocks")
