@@ -71,7 +71,8 @@ def test_bad_input_is_one_line_and_no_file(sh, command, sample, line, out):
 def test_a_stage_that_fails_stops_the_next(sh, command, line):
     assert sh.fails(f"true | {line('-')}")
     if command != "eval":
-        first = "sem-tokenize" if USES[command][1] == "corpus.txt" else "sem-cooc --tsv"
+        is_text = USES[command][1] == "corpus.txt"
+        first = "sem-tokenize --lang tr --stem lemma" if is_text else "sem-cooc --tsv"
         assert "cut off" in sh.fails(f"echo kedi elma | {first} | head -c -3 | {line('-')}")
 
 

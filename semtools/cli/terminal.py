@@ -36,6 +36,7 @@ class StandardError(Listener):
     def __init__(self, program: str) -> None:
         self._program = program
         self._tasks: list[_Task] = []
+        self._said: set[str] = set()
         self._closed = threading.Event()
         self._drawing = threading.RLock()
         self._is_drawn = False
@@ -44,6 +45,9 @@ class StandardError(Listener):
 
     def note(self, message: str) -> None:
         with self._drawing:
+            if message in self._said:
+                return
+            self._said.add(message)
             self._erase()
             _to_standard_error(f"{self._program}: {message.translate(_CONTROLS)}\n")
 

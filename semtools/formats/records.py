@@ -151,7 +151,7 @@ def _rows(lines: Iterable[str], delimiter: str, start: int = 1) -> Iterator[Row]
 
 
 def _split_quoted(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    ended = (line.strip(" ") + "\n" for line in lines)
+    ended = (line + "\n" for line in lines)
     if delimiter == " ":
         yield from enumerate(line.split() for line in ended)
         return
