@@ -20,7 +20,7 @@ The space to use when none is named or piped in.
 Where work that does not fit in memory is spilled.
 .TP
 .B XDG_CACHE_HOME
-Compiled code is kept in its subfolder semtools.
+Compiled code and dictionaries of lemmas are kept in its subfolder semtools.
 .SH SEE ALSO
 """
 

@@ -119,12 +119,12 @@ def _rows(
     for start, stop in even_parts(len(numbers), 1 << 14):
         words, counts, hosts = phrases.describe(numbers[start:stop])
         # Padding has the frequency 0, and no number starts with a 0.
-        word_counts = b"\n".join(number_rows(frequencies[words], " ")).replace(b" 0", b"")
+        word_counts = "\n".join(number_rows(frequencies[words], " ")).replace(" 0", "")
         nested = phrases.spelled(phrases.describe(hosts)[0])
         yield [
             phrases.spelled(words),
             counts,
             scores[start:stop],
-            word_counts.decode().split("\n"),
+            word_counts.split("\n"),
             nested,
         ]

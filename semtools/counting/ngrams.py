@@ -8,7 +8,7 @@ import numpy as np
 from semtools.arrays import Array, Csr, running_sum, stack_rows
 from semtools.counting.algebra import sum_of_runs
 from semtools.errors import SemError
-from semtools.kernels import inline, kernel
+from semtools.kernels import inline, kernel, prefetch
 from semtools.memory import format_size
 from semtools.progress import track
 from semtools.tape import Store, Tape
@@ -31,8 +31,6 @@ class Runs(NamedTuple):
     # The last word, as a row of the shortest Runs.
     lasts: Array
     counts: Array
-    # Where the runs that have each head begin.
-    starts: Array
 
 
 def frequent_runs(
@@ -42,14 +40,14 @@ def frequent_runs(
     numbers, none = np.arange(len(words), dtype=np.int32), np.zeros(len(words), np.int32)
     row_of = np.full(len(frequencies), _BREAK, np.int64)
     row_of[words] = numbers
-    levels = [Runs(none, none, numbers, frequencies[words], np.array([0, len(words)]))]
-    stream = tokens
+    levels = [Runs(none, none, numbers, frequencies[words])]
+    stream, slots = tokens, _hashed(levels[0])
 
     def longer(part: tuple[int, int]) -> Array:
         keys = stream[part[0] : part[1] + 1]
         rows = keys = row_of.take(keys) if len(levels) == 1 else keys
         if len(levels) > 1:
-            rows = _rows(levels[-1], keys)
+            rows = _rows(levels[-1], slots, keys)
         extended = np.empty(len(rows), np.int64)
         return extended[: _extend(rows, keys, extended)].copy()
 
@@ -61,32 +59,52 @@ def frequent_runs(
         earlier = sum(len(level.counts) for level in levels)
         found = _frequent(stream, (len(shorter.counts), len(words)), min_count, earlier, store)
         heads = found.row_of_cells()
-        tails = _rows(shorter, shorter.tails[heads].astype(np.int64) << 32 | found.indices)
-        levels.append(Runs(heads, tails.astype(np.int32), found.indices, found.data, found.indptr))
+        tails = _rows(shorter, slots, shorter.tails[heads].astype(np.int64) << 32 | found.indices)
+        levels.append(Runs(heads, tails.astype(np.int32), found.indices, found.data))
+        slots = _hashed(levels[-1])
     return levels
 
 
-def _rows(runs: Runs, keys: Array) -> Array:
+def _hashed(runs: Runs) -> Array:
+    """A table of rows alone, which takes a fraction of a Lexicon's memory."""
+    slots = np.full(2 << len(runs.heads).bit_length(), _BREAK, np.int32)
+    _fill(runs.heads, runs.lasts, slots)
+    return slots
+
+
+def _rows(runs: Runs, slots: Array, keys: Array) -> Array:
     rows = np.empty_like(keys)
-    _find(runs.starts, runs.lasts, keys, rows)
+    _find(runs.heads, runs.lasts, slots, keys, rows)
     return rows
 
 
 @inline
-def _row(starts: Array, lasts: Array, key: int) -> int:
-    """A binary search whose steps do not branch."""
-    at, last = starts[key >> 32], key & 0xFFFFFFFF
-    count = starts[(key >> 32) + 1] - at
-    while count > 1:
-        at += (count >> 1) * (lasts[np.uint64(at + (count >> 1))] <= last)
-        count -= count >> 1
-    return at if count and lasts[np.uint64(at)] == last else _BREAK
+def _home(key: int, slots: Array) -> int:
+    return (key ^ key >> 23) * 0x2545F4914F6CDD1D >> 31 & len(slots) - 1
 
 
 @kernel
-def _find(starts: Array, lasts: Array, keys: Array, rows: Array) -> None:
+def _fill(heads: Array, lasts: Array, slots: Array) -> None:
+    for row in range(len(heads)):
+        slot = _home(int(np.int64(heads[row])) << 32 | lasts[row], slots)
+        while slots[slot] != _BREAK:
+            slot = slot + 1 & len(slots) - 1
+        slots[slot] = row
+
+
+@kernel
+def _find(heads: Array, lasts: Array, slots: Array, keys: Array, rows: Array) -> None:
     for at in range(len(keys)):
-        rows[at] = _BREAK if keys[at] == _BREAK else _row(starts, lasts, keys[at])
+        prefetch(slots, _home(keys[min(at + 16, len(keys) - 1)], slots))
+        soon = slots[_home(keys[min(at + 8, len(keys) - 1)], slots)]
+        prefetch(heads, soon)
+        prefetch(lasts, soon)
+        slot = _home(keys[at], slots)
+        while slots[slot] != _BREAK:
+            if np.int64(heads[slots[slot]]) << 32 | lasts[slots[slot]] == keys[at]:
+                break
+            slot = slot + 1 & len(slots) - 1
+        rows[at] = slots[slot]
 
 
 @kernel

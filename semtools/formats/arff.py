@@ -69,7 +69,7 @@ def write_arff(sink: Sink, table: Table) -> None:
 def _value_rows(block: Table) -> Iterator[str]:
     values = block.values
     if not isinstance(values, Csr):
-        return map(bytes.decode, number_rows(values, ","))
+        return iter(number_rows(values, ","))
     cells = list(map("{} {},".format, values.indices.tolist(), values.data.tolist()))
     return ("".join(cells[a:b]) for a, b in zip(values.indptr, values.indptr[1:], strict=False))
 

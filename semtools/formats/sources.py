@@ -163,8 +163,7 @@ class Source:
 
 
 def count_lines(text: bytes) -> int:
-    if len(text) < 10_000:
-        return text.count(b"\n")
+    """Several times faster than `bytes.count`."""
     return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
 

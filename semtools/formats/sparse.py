@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semtools.arrays import Array, Csr, running_sum
+from semtools.arrays import Array, Csr
 from semtools.formats.sources import Source
 from semtools.table import Table
 
@@ -21,10 +21,8 @@ def numbered(source: Source, shape: tuple[int, ...], cells: int) -> tuple[list[s
 
 def from_cells(rows: Array, columns: Array, data: Array, shape: tuple[int, int]) -> Csr:
     """Repeated cells add up, and zeros are left out."""
-    keys = rows.astype(np.int64)
-    keys *= shape[1]
-    keys += columns
-    if (keys[1:] <= keys[:-1]).any():
+    is_ascending = (rows[1:] > rows[:-1]) | ((rows[1:] == rows[:-1]) & (columns[1:] > columns[:-1]))
+    if not is_ascending.all():
         from scipy.sparse import coo_array
 
         matrix = coo_array((data, (rows, columns)), shape=shape).tocsr()
@@ -32,7 +30,7 @@ def from_cells(rows: Array, columns: Array, data: Array, shape: tuple[int, int])
         return Csr.of(matrix)
     if not data.all():
         rows, columns, data = rows[data != 0], columns[data != 0], data[data != 0]
-    indptr = running_sum(np.bincount(rows, minlength=shape[0]))
+    indptr = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=rows.dtype))
     return Csr(indptr, columns.astype(np.int32, copy=False), data, shape)
 
 

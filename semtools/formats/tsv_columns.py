@@ -13,6 +13,7 @@ from semtools.formats.records import (
     is_number,
 )
 from semtools.formats.sources import Source
+from semtools.threads import background
 
 
 def holds_numbers(rows: list[list[str]], place: int) -> bool:
@@ -43,7 +44,9 @@ def parsed_columns(
             yield block
 
     found = False
-    for columns in parse_blocks(source, blocks(), types, skipped + 1, layout.delimiter, mark):
+    for columns in background(
+        parse_blocks(source, blocks(), types, skipped + 1, layout.delimiter, mark)
+    ):
         found = True
         yield columns
     if not found:
@@ -56,5 +59,9 @@ def renumbered(names: list[str], order: list[str]) -> Array:
 
 
 def whole_if_possible(data: Array) -> Array:
-    whole = data.astype(np.int64) if np.abs(data).max(initial=0) <= 2**53 else None
-    return whole if whole is not None and (whole == data).all() else data
+    """The narrowest integers that hold these numbers exactly, or else the numbers."""
+    largest = np.abs(data).max(initial=0)
+    if not largest <= 2**53:
+        return data
+    whole = data.astype(np.int32 if largest < 2**31 else np.int64)
+    return whole if (whole == data).all() else data

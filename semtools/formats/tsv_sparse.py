@@ -53,11 +53,13 @@ def read_sparse(
     kind = cast(Kind, settings.pop("kind", "similarities" if is_scores else "counts"))
     types: list[Any] = [None] * layout.width
     types[places[0]], types[places[1]], types[places[2]] = str, str, np.float64
+    are_whole = kind == "counts" and settings.get("weight", "flat") == "flat"
     lexicons, parts = (Lexicon(), Lexicon()), []
     for columns in parsed_columns(source, layout, types, is_ours, are_counts=kind == "counts"):
         first, second, value = (columns[sorted(places).index(place)] for place in places)
         ids = lexicons[0].intern(_spans(first)), lexicons[1].intern(_spans(second))
-        parts.append((*ids, numbers(value)))
+        data = numbers(value)
+        parts.append((*ids, whole_if_possible(data) if are_whole else data))
     firsts, seconds, data = map(np.concatenate, zip(*parts, strict=True))
     del parts
     names, heads = (lexicon.words() for lexicon in lexicons)
@@ -78,8 +80,7 @@ def read_sparse(
     firsts, seconds = renumbered(names, rows)[firsts], renumbered(heads, heading)[seconds]
     if not len(data) or min(firsts.min(), seconds.min()) < 0:
         raise source.error("a row lacks a word; write each as word1, word2, number")
-    if kind == "counts" and settings.get("weight", "flat") == "flat":
-        data = whole_if_possible(data)
+    data = whole_if_possible(data) if are_whole and data.dtype.kind == "f" else data
     values = from_cells(firsts, seconds, data, (len(rows), len(heading)))
     if settings.get("columns") == "other" and rows != heading:
         del settings["columns"]

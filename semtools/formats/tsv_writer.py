@@ -9,27 +9,30 @@ import numpy as np
 from semtools.arrays import Array, Csr
 from semtools.formats.header import with_settings
 from semtools.formats.sinks import Sink
+from semtools.kernels import inline, kernel
 from semtools.table import Table
-from semtools.threads import costed_parts, even_parts
+from semtools.text.lexicon import Spans, spans_of
+from semtools.threads import costed_parts, even_parts, parallel_map
 
 Column: TypeAlias = Sequence[str] | Array
 
-_BLOCK_CELLS = 1 << 17
+_BLOCK_CELLS = 1 << 15
+_COMMA, _LINE_FEED = b",\n"
 # Readers of CSV may drop the spaces around a cell that has no quotes.
-_SPECIAL = {"\t": '["\r\n\t]', ",": '["\r\n\t,; ]'}
+_SPECIAL = {"\t": '"\r\n\t', ",": '"\r\n\t,; '}
 # A word's frequency is implied by its place, so TSV leaves that fact out.
 _UNWRITTEN_FACTS = ("frequency",)
 # What a spreadsheet would run when it opens a CSV file. An apostrophe before it keeps it text.
 _FORMULA = re.compile(r"(?m)^'*(?:[=@].|[-+](?![\d.,]*$))")
 
 
-def quoted(cells: Sequence[str], delimiter: str = "\t") -> list[bytes]:
+def quoted(cells: Sequence[str], delimiter: str = "\t") -> list[str]:
     if delimiter == "," and _FORMULA.search("\n".join(cells)):
         cells = ["'" + cell if _FORMULA.match(cell) else cell for cell in cells]
-    needs_quotes = re.compile(_SPECIAL[delimiter]).search
-    if needs_quotes("".join(cells)):
+    needs_quotes, text = re.compile(f"[{_SPECIAL[delimiter]}]").search, "".join(cells)
+    if any(special in text for special in _SPECIAL[delimiter]):
         cells = ['"' + c.replace('"', '""') + '"' if needs_quotes(c) else c for c in cells]
-    return list(map(str.encode, cells))
+    return list(cells)
 
 
 def unguarded(cell: str) -> str:
@@ -37,19 +40,21 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
 
 
-def number_rows(values: Array, delimiter: str) -> list[bytes]:
-    """The text of each row of a matrix, or of each number of a vector. NaN is an empty cell."""
+def _json(values: Array) -> bytes:
     import orjson
 
-    if not values.size:
-        return [b""] * len(values)
     text = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
-    if values.dtype.kind == "f" and not np.isfinite(values).all():
-        text = text.replace(b"null", b"")
+    has_gaps = values.dtype.kind == "f" and not np.isfinite(values).all()
+    return text.replace(b"null", b"") if has_gaps else text
+
+
+def number_rows(values: Array, delimiter: str) -> list[str]:
+    """The text of each row of a matrix, or of each number of a vector. NaN is an empty cell."""
+    if not values.size:
+        return [""] * len(values)
     if values.ndim == 1:
-        return text[1:-1].split(b",")
-    mark = delimiter.encode()
-    return text[2:-2].replace(b",", mark).split(b"]" + mark + b"[")
+        return _json(values)[1:-1].decode().split(",")
+    return _json(values)[2:-2].decode().replace(",", delimiter).split(f"]{delimiter}[")
 
 
 def write_columns(sink: Sink, columns: Sequence[Column], delimiter: str = "\t") -> None:
@@ -57,23 +62,22 @@ def write_columns(sink: Sink, columns: Sequence[Column], delimiter: str = "\t") 
     width = sum(c.shape[1] if isinstance(c, np.ndarray) and c.ndim == 2 else 1 for c in columns)
     for start, stop in even_parts(len(columns[0]), _BLOCK_CELLS // width):
         parts = [column[start:stop] for column in columns]
-        _write_cells(sink, [_texts(part, delimiter) for part in parts], delimiter)
+        # One join over everything is faster than a join for each row.
+        cells = [*["", delimiter] * (len(parts) - 1), "", "\n"] * (stop - start)
+        for place, part in enumerate(parts):
+            cells[2 * place :: 2 * len(parts)] = _texts(part, delimiter)
+        sink.write("".join(cells).encode())
 
 
 def write_header(sink: Sink, names: Sequence[str], delimiter: str = "\t") -> None:
-    sink.write(delimiter.encode().join(quoted(names, delimiter)) + b"\n")
+    sink.write((delimiter.join(quoted(names, delimiter)) + "\n").encode())
 
 
-def _texts(column: Column, delimiter: str) -> list[bytes]:
+def _texts(column: Column, delimiter: str) -> list[str]:
     if isinstance(column, np.ndarray):
         is_text = column.dtype.kind in "OU"
         return quoted(column.tolist(), delimiter) if is_text else number_rows(column, delimiter)
     return quoted(column, delimiter)
-
-
-def _write_cells(sink: Sink, columns: list[list[bytes]], delimiter: str) -> None:
-    lines = map(delimiter.encode().join, zip(*columns, strict=True))
-    sink.write(b"\n".join([*lines, b""]))
 
 
 def write_tsv(
@@ -112,12 +116,22 @@ def _header(table: Table, bare: bool) -> list[str]:
 
 def _write_sparse(sink: Sink, table: Table, values: Csr, delimiter: str) -> None:
     """A row or column without cells gets one of 0, so that its name is not lost."""
-    rows = np.array(quoted(table.rows, delimiter), object)
-    columns = np.array(quoted(table.columns, delimiter), object)
+    rows, columns = (
+        spans_of([name + delimiter for name in quoted(names, delimiter)])
+        for names in (table.rows, table.columns)
+    )
     is_square = table.is_square
-    is_unseen = np.full(len(columns), not is_square)
-    for start, stop in costed_parts(values.indptr, _BLOCK_CELLS):
-        block = values.between(start, stop)
+    is_unseen = np.full(len(table.columns), not is_square)
+
+    def lines(firsts: Array, seconds: Array, data: Array) -> Array:
+        numbers = np.frombuffer(_json(data), np.uint8)[1:]
+        size = _cell_lines(rows, firsts, columns, seconds, numbers, np.empty(0, np.uint8))
+        text = np.empty(size, np.uint8)
+        _cell_lines(rows, firsts, columns, seconds, numbers, text)
+        return text
+
+    def block_lines(span: tuple[int, int]) -> Array:
+        block, start = values.between(*span), span[0]
         firsts, seconds, data = start + block.row_of_cells(), block.indices, block.data
         if len(empty := np.flatnonzero(np.diff(block.indptr) == 0)):
             places = block.indptr[empty]
@@ -125,7 +139,34 @@ def _write_sparse(sink: Sink, table: Table, values: Csr, delimiter: str) -> None
             seconds = np.insert(seconds, places, start + empty if is_square else 0)
             data = np.insert(data, places, 0)
         is_unseen[seconds] = False
-        cells = [rows[firsts].tolist(), columns[seconds].tolist(), number_rows(data, delimiter)]
-        _write_cells(sink, cells, delimiter)
-    if unseen := columns[is_unseen].tolist():
-        _write_cells(sink, [[rows[-1]] * len(unseen), unseen, [b"0"] * len(unseen)], delimiter)
+        return lines(firsts, seconds, data)
+
+    for text in parallel_map(block_lines, costed_parts(values.indptr, 4 * _BLOCK_CELLS)):
+        sink.write(text)
+    if len(unseen := np.flatnonzero(is_unseen).astype(np.int32)):
+        sink.write(lines(np.full_like(unseen, len(table.rows) - 1), unseen, np.zeros_like(unseen)))
+
+
+@inline
+def _append(names: Spans, name: int, text: Array, at: int) -> int:
+    start, stop = names.starts[name], names.stops[name]
+    for step in range(stop - start if len(text) else 0):
+        text[np.uint64(at + step)] = names.text[np.uint64(start + step)]
+    return at + stop - start
+
+
+@kernel
+def _cell_lines(
+    rows: Spans, firsts: Array, columns: Spans, seconds: Array, numbers: Array, text: Array
+) -> int:
+    """Returns the length, and writes if there is a text to write in. `numbers` is like `1,2]`."""
+    at = read = 0
+    for cell in range(len(firsts)):
+        at = _append(columns, seconds[cell], text, _append(rows, firsts[cell], text, at))
+        while len(text):
+            is_end = numbers[read] == _COMMA or read == len(numbers) - 1
+            text[at] = _LINE_FEED if is_end else numbers[read]
+            at, read = at + 1, read + 1
+            if is_end:
+                break
+    return at if len(text) else at + len(numbers)

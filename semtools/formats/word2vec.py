@@ -142,6 +142,10 @@ def write_word2vec(sink: Sink, table: Table, header: bool = True, binary: bool =
         sink.write(b"%d %d\n" % values.shape)
     for start, stop in even_parts(len(values), 2**17 // values.shape[1]):
         block = values[start:stop]
-        rows = [row.tobytes() for row in block.astype("<f4")] if binary else number_rows(block, " ")
+        rows = (
+            map(np.ndarray.tobytes, block.astype("<f4"))
+            if binary
+            else map(str.encode, number_rows(block, " "))
+        )
         lines = map(b" ".join, zip(map(str.encode, names[start:stop]), rows, strict=True))
         sink.write(b"\n".join([*lines, b""]))

@@ -1,9 +1,14 @@
 """Stemmers. Each takes a language and gives a function over a list of normalised words."""
 
+import os
 from collections.abc import Callable
-from typing import TypeAlias
+from contextlib import suppress
+from tempfile import TemporaryDirectory
+from typing import Any, TypeAlias
 
+from semtools.caching import cache_folder
 from semtools.errors import SemError
+from semtools.progress import note
 from semtools.text.normalize import fold_each
 
 Stemmer: TypeAlias = Callable[[list[str]], list[str]]
@@ -11,14 +16,34 @@ Stemmer: TypeAlias = Callable[[list[str]], list[str]]
 PREFIX_LETTERS = 5
 
 
+def _lemma_dictionaries(lang: str) -> Any:
+    """A trie on disk opens twenty times faster than simplemma's own file."""
+    from simplemma import __version__
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory, TrieDictionaryFactory
+
+    folder = cache_folder() / f"lemmas-{__version__}-{lang}"
+    if not folder.exists():
+        note("preparing the dictionary of lemmas; later runs start at once")
+        # Built aside, since simplemma would let another process read it half written.
+        with suppress(OSError):
+            folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with TemporaryDirectory(dir=folder.parent) as draft:
+                TrieDictionaryFactory(disk_cache_dir=f"{draft}/tries").get_dictionary(lang)
+                os.rename(f"{draft}/tries", folder)
+    return (
+        TrieDictionaryFactory(disk_cache_dir=str(folder))
+        if folder.exists()
+        else DefaultDictionaryFactory()
+    )
+
+
 def _lemma(lang: str) -> Stemmer:
     from simplemma.strategies import DefaultStrategy
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    strategy = DefaultStrategy()
-    try:
-        strategy.get_lemma("a", lang)
-    except ValueError:
-        raise SemError(f"there are no lemmas for '{lang}'; give yours with --lemmas") from None
+    if lang not in SUPPORTED_LANGUAGES:
+        raise SemError(f"there are no lemmas for '{lang}'; give yours with --lemmas")
+    strategy = DefaultStrategy(dictionary_factory=_lemma_dictionaries(lang))
 
     def lemmas(words: list[str]) -> list[str]:
         # The dictionary capitalises names.

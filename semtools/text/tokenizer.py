@@ -142,7 +142,11 @@ def spell_documents(batches: Iterable[TokenBatch], words_only: bool) -> Iterator
         tokens = batch.tokens
         if words_only:
             tokens = tokens[(tokens >= FIRST_WORD) | (tokens == END)]
-        text = (b" " if midway else b"") + batch.lexicon.spell(tokens, ord(" ")).tobytes()
+        lines = [
+            line.strip(b" ")
+            for line in batch.lexicon.spell(tokens, ord(" ")).tobytes().split(b"\n")
+        ]
+        if midway and lines[0]:
+            lines[0] = b" " + lines[0]
         midway = bool(tokens[-1] != END) if len(tokens) else midway
-        text = text.replace(b"\n ", b"\n").replace(b" \n", b"\n").removesuffix(b" ")
-        yield TextBatch(text, batch.source.documents)
+        yield TextBatch(b"\n".join(lines), batch.source.documents)
