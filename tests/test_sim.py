@@ -181,6 +181,7 @@ def test_concept_trees(sh):
         dict(zip(pairs, [4 / 6, 2 / 5, 2 / 5], strict=True))
     )
     assert len(sh("sem-sim --tree tree.tsv --measure wup | sem-embed -d 2").rows) == 7
+    assert sh("sem-sim --tree tree.tsv --measure path -s - kedi -k 1", SPACE).rows[0][1] == "köpek"
     sh.write("tree.tsv", "a\tb\nb\ta\n")
     assert "cycle" in sh.fails(f"{command} path")
 

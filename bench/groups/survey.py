@@ -23,7 +23,7 @@ SOURCES = {"tr": "tr/news.txt", "en": "en/wiki.txt"}
 WORD = {"tr": "ve", "en": "the"}
 # Labels by place in the file, which topics follow, and few enough documents for ten folds each.
 LABELLED = """awk 'BEGIN { print "label\\ttext" } { t = t " " $0 }
-    length(t) > %d { gsub(/[\\t"]/, " ", t); print "c" int(n++ / %d) %% 3 "\\t" t; t = "" }'"""
+    length(t) > %d { gsub(/[\\t"]/, " ", t); print "c" int((n += 1) / %d) %% 3 "\\t" t; t = "" }'"""
 
 
 class Job(NamedTuple):
@@ -61,7 +61,7 @@ def _text_variants(text: str, space: str, word: str) -> Iterator[Job]:
 
 def _classifying(text: str, vectors: str, space: str) -> Iterator[Job]:
     for name in FEATURE_SETS:
-        needed = f"-s {space}" if name in ("space", "traj") else ""
+        needed = f"-s {space}" if name.startswith(("space", "traj")) else ""
         yield Job(f"sem-classify --features {name} {needed} {text}", f"sem-tokenize {text}")
     for name in CLASSIFIERS:
         yield Job(f"sem-classify --classifier {name} {vectors}", f"sem-convert --npz {vectors}")
@@ -105,7 +105,7 @@ def _space(bench: Bench, text: str, options: str = "") -> str:
 def _variants(bench: Bench, lang: str, size: int) -> Iterator[Job]:
     text = _slice(bench, lang, size)
     labelling = LABELLED % ((100, 10) if size == SMALL else (8000, 100))
-    labelled = bench.made(f"{text}.tsv", f"fold -s -w 200 {text} | iconv -c -t utf-8 | {labelling}")
+    labelled = bench.made(f"{text}.tsv", f"fmt -w 100 {text} | {labelling}")
     space = _space(bench, text)
     names = {"space": space, "windows": bench.made(f"{text}.w.npz", f"sem-cooc {text}")}
     for kind, options in (

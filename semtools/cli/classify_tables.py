@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from semtools.cli.table_input import LabelledSelection
 from semtools.cli.text_input import TextOptions
 from semtools.errors import UsageError
@@ -55,7 +53,6 @@ def _are_short(cells: list[str]) -> bool:
 def read_features(source: Source, options: TextOptions, selection: LabelledSelection) -> Table:
     if replace(options, id_field=None, label_field=None, group_field=None) != TextOptions():
         raise UsageError("the options for text apply only to documents, not to a table; drop them")
-    source.encoding = None
     with source:
         table = read_table(source, selection.max_words)
     if options != TextOptions():
@@ -63,8 +60,7 @@ def read_features(source: Source, options: TextOptions, selection: LabelledSelec
     if table.is_square:
         # Its columns are the features, and must stay when rows are selected.
         table = replace(table, settings={**table.settings, "columns": "other"})
-    kept = min(selection.max_words or len(table.rows), len(table.rows))
-    return selection.select(table.restrict(np.arange(kept)))
+    return selection.select(table.top(selection.max_words))
 
 
 def _with_fields(source: Source, table: Table, fields: Fields) -> Table:

@@ -11,7 +11,7 @@ from semtools.cli.output import TableOutput
 from semtools.cli.text_input import TextOptions
 from semtools.counting.contexts import COLUMNS, CONTEXTS, count_text
 from semtools.counting.job import Counting
-from semtools.counting.shards import outline, plan_sum
+from semtools.counting.shards import Shards
 from semtools.counting.windows import WEIGHTS, WIDEST_WINDOW
 from semtools.errors import SemError
 from semtools.formats.lists import read_words
@@ -19,7 +19,6 @@ from semtools.formats.sources import STANDARD_INPUT, Source
 from semtools.formats.tables import is_table, read_table
 from semtools.table import Table
 from semtools.tape import Store
-from semtools.text.lexicon import Lexicon
 from semtools.text.vocabulary import Pruning
 
 
@@ -56,19 +55,14 @@ class CountingOptions:
 
     def over(self, base: Counting) -> Counting:
         counting = replace(base, **{name: value for name, value in vars(self).items() if value})
-        is_square = counting.columns == "words"
-        options.refuse_unless(is_square, "to word by word counts", context=self.context)
+        is_square, refuse_unless = counting.columns == "words", options.refuse_unless
         is_window = is_square and counting.context == "window"
-        options.refuse_unless(
-            is_window, "to --context window", window=self.window, weight=self.weight
+        refuse_unless(is_square, "to word by word counts", context=self.context)
+        refuse_unless(is_window, "to --context window", window=self.window, weight=self.weight)
+        refuse_unless(
+            counting.count != "once", "with --count all", weight=counting.weight != "flat"
         )
-        is_weighted = counting.weight != "flat"
-        options.refuse_unless(
-            counting.count != "once" or not is_weighted, "with --count all", weight=True
-        )
-        options.refuse_unless(
-            counting.context != "frame", "to other contexts than frame", count=self.count
-        )
+        refuse_unless(counting.context != "frame", "to other contexts", count=self.count)
         return counting
 
 
@@ -133,45 +127,31 @@ def _count_here(
     pruning: Pruning,
     store: Store,
 ) -> Table:
-    lexicon, outlines, shards = Lexicon(), [], []
-    paths, opened = [], {}
+    shards, texts, opened = Shards(), [], {}
     for path in inputs:
         source = None if os.path.isdir(path) else Source(path, text_options.encoding)
         if source and is_table(source):
             with source:
-                source.encoding = None
-                table = read_table(source)
-            outlines.append(outline(source.name, table, lexicon))
-            shards.append(table.sparse())
+                shards.take(source.name, read_table(source))
             continue
-        paths.append(path)
+        texts.append(path)
         if source and os.path.isfile(path):
             source.close()
         elif source:
             opened[path] = source
-    if not shards:
-        counting = counting_options.over(Counting())
-        text = text_options.open(paths, opened=opened, html_lists=counting.context == "html")
-        return count_text(text.with_terms(pruning.terms), counting, pruning, store)
-    settings = outlines[0].settings
-    counting = Counting.from_settings(settings)
-    if counting_options.over(counting) != counting:
-        raise SemError(
-            f"{outlines[0].name} was counted another way; leave out the counting options"
-        )
-    if paths:
-        if "lang" not in settings:
-            raise SemError(
-                "nothing says how these counts were made, so text cannot be added to them"
-            )
-        text = text_options.open(
-            paths, settings, "the counts", opened=opened, html_lists=counting.context == "html"
-        )
-        table = count_text(text.with_terms(pruning.terms), counting, Pruning(1), store)
-        outlines.append(outline("the new text", table, lexicon))
-        shards.append(table.sparse())
+    like = shards.outlines[0].settings if shards.outlines else None
+    counting = counting_options.over(Counting.from_settings(like or {}))
+    if like is not None and counting != Counting.from_settings(like):
+        raise SemError("the counts were made another way; leave out the counting options")
+    if texts and like is not None and "lang" not in like:
+        raise SemError("nothing says how these counts were made; count the text separately")
+    if texts:
+        is_html = counting.context == "html"
+        text = text_options.open(texts, like, "the counts", opened=opened, html_lists=is_html)
+        text = text.with_terms(pruning.terms)
+        if like is None:
+            return count_text(text, counting, pruning, store)
+        shards.take("the new text", count_text(text, counting, Pruning(1), store))
     else:
-        text_options.matching(settings, "the counts")
-    return plan_sum(outlines, lexicon, replace(pruning, min_count=pruning.min_count or 1)).add(
-        shards, store
-    )
+        text_options.matching(like or {}, "the counts")
+    return shards.plan(replace(pruning, min_count=pruning.min_count or 1)).add(shards.values, store)

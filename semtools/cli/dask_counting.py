@@ -19,14 +19,13 @@ from semtools.cli.text_input import TextOptions
 from semtools.counting.algebra import summed
 from semtools.counting.contexts import CONTEXTS, count_text
 from semtools.counting.job import Counting
-from semtools.counting.shards import Placement, Plan, outline, plan_sum
+from semtools.counting.shards import Placement, Plan, Shards
 from semtools.errors import NoWordsError, SemError, UsageError
 from semtools.formats.documents import Reading, read_corpus, read_html_lists
 from semtools.formats.folders import DocumentFile, document_files
 from semtools.progress import track
 from semtools.table import Table
 from semtools.tape import Store
-from semtools.text.lexicon import Lexicon
 from semtools.text.tokenizer import Text
 from semtools.text.vocabulary import Pruning
 
@@ -59,15 +58,15 @@ def count_on_cluster(
             cluster.submit(_count_files, share, text_options.reading(), recipe, counting)
             for share in _shares(files, slots)
         ]
-        lexicon, outlines, counted = Lexicon(), [], []
+        outlines, counted = Shards(), []
         headings = [cluster.submit(_without_cells, shard) for shard in shards]
         for shard, heading in track(zip(shards, headings, strict=True), "counting", len(shards)):
             if table := cluster.result(heading):
-                outlines.append(outline("a shard", table, lexicon))
+                outlines.take("a shard", table)
                 counted.append(shard)
         if not counted:
             raise NoWordsError("the input holds no words; check the files")
-        plan = plan_sum(outlines, lexicon, pruning)
+        plan = outlines.plan(pruning)
         return plan.finished(_added_by_workers(cluster, plan, counted, slots), store)
 
 

@@ -6,6 +6,7 @@ Nothing heavy is imported before the signal handlers stand.
 import errno
 import gc
 import os
+import resource
 import signal
 import sys
 from collections.abc import Callable
@@ -59,6 +60,11 @@ def _status_of(command: str) -> int:
     # A thread back from a kernel should not wait long for the interpreter lock.
     sys.setswitchinterval(0.0005)
     gc.set_threshold(100_000, 50, 100)
+    # Each mapped shard and each spilled tape keeps a file open.
+    with suppress(ValueError, OSError):
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, resource.getrlimit(resource.RLIMIT_NOFILE)[1:] * 2
+        )
     try:
         from semtools.cli.app import execute
 

@@ -83,15 +83,15 @@ class MeasureOptions:
     def tuning(self, tree: ConceptTree | None, stop_words: list[str] | None) -> Tuning:
         return replace(Tuning(**self._given), tree=tree, stop_words=stop_words)
 
-    def read_tree(self, text_options: TextOptions) -> tuple[ConceptTree, Table]:
-        """The tree, and a table whose rows are its concepts."""
+    def read_tree(self, text_options: TextOptions) -> tuple[Table, ConceptTree]:
+        """A table whose rows are the tree's concepts, and the tree."""
         from semtools.formats.lists import read_tree
 
         names = [name for edge in read_tree(str(self.tree)) for name in edge]
         settings = bare_settings(names, text_options)
         folded = fold_each(names, settings["lang"])
         tree = ConceptTree(zip(folded[::2], folded[1::2], strict=True))
-        return tree, Table("space", np.empty((len(tree.names), 0)), tree.names, [], settings)
+        return Table("space", np.empty((len(tree.names), 0)), tree.names, [], settings), tree
 
 
 def bare_settings(words: list[str], text_options: TextOptions) -> dict[str, str]:

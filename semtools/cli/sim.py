@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import typer
@@ -14,10 +14,11 @@ from semtools.cli.output import TableOutput
 from semtools.cli.table_input import LabelledSelection, open_table, space_path
 from semtools.cli.text_input import TextOptions
 from semtools.counting.accumulator import collect
-from semtools.errors import UsageError
+from semtools.errors import SemError, UsageError
 from semtools.memory import require_memory
 from semtools.similarity.measure import Measure
 from semtools.similarity.queries import Columns, Queries
+from semtools.similarity.trees import ConceptTree
 from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, RowFinder
 
@@ -82,11 +83,9 @@ class Question:
         if self.words or self.pairs:
             from semtools.formats.lists import read_pairs, read_words
 
-            return (
-                read_words(self.words)
-                if self.words
-                else [w for p in read_pairs(str(self.pairs)) for w in p]
-            )
+            if self.words:
+                return read_words(self.words)
+            return [word for pair in read_pairs(str(self.pairs)) for word in pair]
         return self.typed or []
 
     def answer(self, queries: Queries) -> tuple[list[str], Iterator[Columns]]:
@@ -97,14 +96,11 @@ class Question:
             return neighbours, queries.expansion(self.k or _EXPANSION_K)
         if self.pairs or self.explain or (len(self.typed or ()) > 1 and not self.k):
             pairs = queries.listed_pairs() if self.pairs else queries.every_pair()
-            if self.explain:
-                return queries.header("word1", "word2", "context"), queries.shared_contexts(
-                    *pairs, k
-                )
-            return queries.header("word1", "word2"), queries.scores(*pairs)
-        return neighbours, queries.neighbours(
-            k, None if self.typed or self.words else _everyone(queries)
-        )
+            if not self.explain:
+                return queries.header("word1", "word2"), queries.scores(*pairs)
+            return queries.header("word1", "word2", "context"), queries.shared_contexts(*pairs, k)
+        rows = None if self.typed or self.words else _everyone(queries)
+        return neighbours, queries.neighbours(k, rows)
 
 
 def main(
@@ -157,28 +153,23 @@ def main(
     """
     words = question.read()
     options.refuse_unless(not (words or question.k), "to the whole table", npz=output.npz)
-    options.refuse_unless(words, "when you give words", infer=question.infer)
+    options.refuse_unless(words and not question.docs, "when you give words", infer=question.infer)
     table, tree = _open(space, words, measuring, selection, text_options)
     is_space = table.kind in ("space", "features") and measuring.measure in (None, "cosine")
-    options.refuse_unless(
-        is_space, "to the cosine in a space", infer=question.infer, docs=question.docs
-    )
-    kind = measuring.kind(table)
-    stop_words = None
+    for_spaces = {"infer": question.infer, "docs": question.docs}
+    options.refuse_unless(is_space, "to the cosine in a space", **for_spaces)
+    kind, stop_words = measuring.kind(table), None
     if "stopwords" in kind.options and text_options.stopwords:
         stop_words = text_options.stop_words(RowFinder(table).rules).split("\n")
         text_options = replace(text_options, stopwords=None)
     finder = RowFinder(table, text_options.for_queries(table))
     among, labels = selection.rows(table, finder)
-    queries = Queries(
-        table,
-        finder,
-        kind,
-        measuring.tuning(tree, stop_words),
-        [] if question.docs and not question.expand else words,
-        among,
-        question.infer,
-    )
+    if tree and space:
+        among, labels = _also_in(open_table(space, selection.max_words), table, among), None
+    # A search reads its queries as documents, not as words.
+    sought = [] if question.docs and not question.expand else words
+    tuning = measuring.tuning(tree, stop_words)
+    queries = Queries(table, finder, kind, tuning, sought, among, question.infer)
     if question.docs:
         from semtools.cli.document_search import search
 
@@ -198,14 +189,20 @@ def _open(
     measuring: MeasureOptions,
     selection: LabelledSelection,
     text_options: TextOptions,
-) -> tuple[Table, Any]:
+) -> tuple[Table, ConceptTree | None]:
     if measuring.tree:
-        options.refuse_unless(False, "without --tree, whose concepts are the words", space=space)
-        tree, table = measuring.read_tree(text_options)
-        return table, tree
+        return measuring.read_tree(text_options)
     if not measuring.needs_table and len(words) > 1 and not space:
         return Table("space", np.empty((0, 0)), [], [], bare_settings(words, text_options)), None
     return open_table(space_path(space), selection.max_words), None
+
+
+def _also_in(space: Table, concepts: Table, among: Array | None) -> Array:
+    shared = np.flatnonzero(RowFinder(space).rows(concepts.rows) != NOT_FOUND)
+    shared = shared if among is None else np.intersect1d(shared, among)
+    if not len(shared):
+        raise SemError("no concept of the tree is in the space; leave out -s")
+    return shared
 
 
 def _everyone(queries: Queries) -> Array:

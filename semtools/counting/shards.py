@@ -1,6 +1,6 @@
 """Adding tables of counts, exactly, or saying why their sum would not be true.
 
-`plan_sum` needs only each table's outline. Its plan can then add any range of rows anywhere.
+A plan needs only each table's outline, and can then add any range of rows anywhere.
 """
 
 from collections.abc import Iterator, Sequence
@@ -42,7 +42,7 @@ class Outline:
     is_whole: bool
 
 
-def outline(name: str, table: Table, lexicon: Lexicon) -> Outline:
+def _outline(name: str, table: Table, lexicon: Lexicon) -> Outline:
     if table.kind != "counts":
         raise SemError(f"{name} holds a table of kind '{table.kind}'; give documents or counts")
     values, frequencies = table.sparse(), table.facts.get("frequency")
@@ -104,7 +104,23 @@ class Plan:
         )
 
 
-def plan_sum(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) -> Plan:
+class Shards:
+    """The tables to be added. For a plan alone, their cells may be left out."""
+
+    def __init__(self) -> None:
+        self.outlines: list[Outline] = []
+        self.values: list[Csr] = []
+        self._lexicon = Lexicon()
+
+    def take(self, name: str, table: Table) -> None:
+        self.outlines.append(_outline(name, table, self._lexicon))
+        self.values.append(table.sparse())
+
+    def plan(self, pruning: Pruning) -> Plan:
+        return _plan(self.outlines, self._lexicon, pruning)
+
+
+def _plan(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) -> Plan:
     settings = _summed_settings(outlines)
     knows_frequencies = all(shard.knows_frequencies for shard in outlines)
     if (pruning.min_count or 1) > 1 and not knows_frequencies:

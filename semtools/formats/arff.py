@@ -20,6 +20,7 @@ _ESCAPES = {"\\": "\\", "'": "'", "\n": "n", "\r": "r", "\t": "t", "%": "%"}
 _ESCAPED = str.maketrans({plain: "\\" + code for plain, code in _ESCAPES.items()})
 _UNESCAPED = {code: plain for plain, code in _ESCAPES.items()}
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
+_BARE = re.compile(r"[^'\"{}%]*")
 _NAME_COMMENT = "% name "
 _NUMERIC = ("numeric", "real", "integer")
 
@@ -36,6 +37,12 @@ def _unquoted(token: str) -> str:
     if token[0] not in "'\"":
         return token
     return re.sub(r"\\(.)", lambda escape: _UNESCAPED.get(escape[1], escape[1]), token[1:-1])
+
+
+def _tokens(line: str) -> list[str]:
+    """The run of bare values that starts a row needs no pattern."""
+    bare = line[: _BARE.match(line).end()].rpartition(",")[0]  # type: ignore[union-attr]
+    return bare.replace(",", " ").split() + _TOKEN.findall(line, len(bare))
 
 
 def write_arff(sink: Sink, table: Table) -> None:
@@ -84,7 +91,7 @@ def read_arff(source: Source) -> Table:
     labels, columns, data = [], [], []
     name, is_sparse = "", False
     for line, text in lines:
-        tokens = _TOKEN.findall(text)
+        tokens = _tokens(text)
         if text.startswith(_NAME_COMMENT + "'"):
             name = _unquoted(text.removeprefix(_NAME_COMMENT).rstrip())
         if tokens and tokens[-1][0] == "%":

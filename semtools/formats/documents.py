@@ -1,6 +1,7 @@
 """Reading documents from files, folders and pipes, whatever their format."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -24,6 +25,7 @@ _NOT_TEXT = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
+_MAGIC = re.compile(b"|".join(map(re.escape, _NOT_TEXT)))
 
 
 @dataclass(frozen=True)
@@ -78,12 +80,12 @@ def _batches(
 ) -> Iterator[TextBatch]:
     _refuse_other_kinds(source)
     own = _tokenized(source)
-    if differences(own or {}, tokenized or {}, TEXT_KEYS):
+    if own != tokenized and differences(own or {}, tokenized or {}, TEXT_KEYS):
         ways = (f"tokenised with {describe(s, s)}" if s else "raw text" for s in (own, tokenized))
         raise source.error("this is {} and the first input is {}; give one kind".format(*ways))
     if own:
         # We wrote it, whatever the raw text was in.
-        source.encoding = None
+        source.forget_encoding()
         return tokenized_batches(source, own)
     if is_html(source):
         text = ("\n" if reading.unit == "line" else "\n\n").join(page_blocks(source))
@@ -95,9 +97,10 @@ def _batches(
 
 
 def _refuse_other_kinds(source: Source) -> None:
-    for magic, what in _NOT_TEXT.items():
-        if source.head.startswith(magic):
-            raise source.error(f"this is {what}, not text; give documents, or move it away")
+    if magic := _MAGIC.match(source.head):
+        raise source.error(
+            f"this is {_NOT_TEXT[magic[0]]}, not text; give documents, or move it away"
+        )
     if kind := declared_kind(source.opening):
         raise source.error(f"this is a table of kind '{kind}', not text; give documents")
 

@@ -19,6 +19,7 @@ from semtools.formats.header import declared_kind
 
 STANDARD_INPUT = "-"
 CHUNK_BYTES = 1 << 20
+_PEEK_BYTES = 1 << 12
 _HEAD_BYTES = 1 << 16
 _LONGEST_HEAD = 1 << 26
 _COMPRESSED = re.compile(rb"\x1f\x8b|BZh\d(1AY&SY|\x17rE8)|\xfd7zXZ\x00|\x28\xb5\x2f\xfd")
@@ -46,7 +47,7 @@ class Source:
         self.encoding = encoding
         if path == STANDARD_INPUT and os.isatty(0):
             raise UsageError("no input; name a file or pipe one in (--help has examples)")
-        self._file = _standard_input() if path == STANDARD_INPUT else open(path, "rb")  # noqa: SIM115
+        self._file = _standard_input() if path == STANDARD_INPUT else open(path, "rb", _PEEK_BYTES)  # noqa: SIM115
         self._stream: IO[bytes] = self._file
         if _COMPRESSED.match(self._file.peek(10)):
             from xopen import xopen
@@ -76,6 +77,10 @@ class Source:
         text, _ = webencodings.decode(self.head, self.encoding or "utf-8")
         return str(text if self._is_verbatim else text.replace("\r\n", "\n").replace("\r", "\n"))
 
+    def forget_encoding(self) -> None:
+        self.encoding = None
+        self.__dict__.pop("opening", None)
+
     def look_further(self) -> None:
         """Make the head hold a few whole lines, however wide a table is."""
         while not self.is_short and self.head.count(b"\n") < 4 and len(self.head) < _LONGEST_HEAD:
@@ -86,7 +91,7 @@ class Source:
     @property
     def _is_verbatim(self) -> bool:
         """In a table as we wrote it, a carriage return can only be part of a name."""
-        is_ours = declared_kind(self.head[:40].decode(errors="ignore"))
+        is_ours = b"[kind=" in self.head[:40] and declared_kind(self.head[:40].decode("latin-1"))
         return bool(is_ours and re.search(rb"(?<!\r)\n", self.head))
 
     @property
@@ -163,7 +168,9 @@ class Source:
 
 
 def count_lines(text: bytes) -> int:
-    """Several times faster than `bytes.count`."""
+    """numpy is several times faster than `bytes.count`, once it has started."""
+    if len(text) < 10_000:
+        return text.count(b"\n")
     return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
 

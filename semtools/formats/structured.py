@@ -19,6 +19,8 @@ _USUAL_NAMES = {
     "text": ("text", "metin"),
 }
 _TABLE_SUFFIXES = (".csv", ".tsv")
+_TEXT_COLUMN = re.compile(r'(?:text|meti\u0307?n)[ "]*[\t;,\n]')
+_JSON_OBJECT = re.compile(r'\{\s*"[^"\n]*"\s*:')
 _LABEL_MARK = "__label__"
 _CONLLU_WORD = re.compile(r"(?m)\A(?:#.*\n|\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}$")
 
@@ -58,7 +60,7 @@ def structured_documents(
 ) -> Iterator[Document] | None:
     """None if the file is plain text."""
     opening = source.opening.lstrip()
-    if source.suffix in (".jsonl", ".ndjson") or re.match(r'\{\s*"[^"\n]*"\s*:', opening):
+    if source.suffix in (".jsonl", ".ndjson") or _JSON_OBJECT.match(opening):
         return _json_lines(source, origin, fields)
     if source.suffix == ".json" and opening:
         raise source.error(
@@ -74,12 +76,10 @@ def structured_documents(
 
 def _table_layout(source: Source, fields: Fields) -> Layout | None:
     """A file not named as a table is one only if it has a text column and rows to match."""
-    text_names = set(fields.names("text"))
-    is_declared = source.suffix in _TABLE_SUFFIXES or fields != Fields()
-    if not is_declared and not re.search(
-        r'(?im)(^|[\t;,])[ "]*(text|met[iİ]n)[ "]*([\t;,]|$)', source.opening[:1000]
-    ):
+    is_declared = source.suffix in _TABLE_SUFFIXES or any(vars(fields).values())
+    if not is_declared and not _TEXT_COLUMN.search(source.opening[:1000].lower()):
         return None
+    text_names = set(fields.names("text"))
 
     def is_header(cells: list[str]) -> bool:
         return not text_names.isdisjoint(map(column_name, cells[:200]))

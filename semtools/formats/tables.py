@@ -39,6 +39,8 @@ def read_table(source: Source, limit: int | None = None) -> Table:
 def _read_other(source: Source, limit: int | None) -> Table:
     from semtools.formats import arff, matrix_market, projector, tsv_reader, word2vec
 
+    # --encoding is for documents alone.
+    source.forget_encoding()
     source.look_further()
     if matrix_market.is_matrix_market(source):
         return matrix_market.read_matrix_market(source)

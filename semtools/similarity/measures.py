@@ -52,10 +52,12 @@ class PpmiCosine(Measure):
         return Ppmi(self.table)
 
     @cached_property
-    def _by_context(self) -> tuple[Csr, Array]:
+    def _by_context(self) -> tuple[Csr | Array, Array]:
         """The transposed PPMI matrix, and what scales each word's row to length 1."""
         weights = self._ppmi.whole()
         scales = reciprocals(np.sqrt(weights.with_data(weights.data**2).row_sums()))
+        if _is_fairly_full(weights):
+            return weights.dense().T, scales
         return weights if self.table.is_symmetric else transposed(weights), scales
 
     def unit_rows(self, rows: Array) -> Csr:
@@ -65,6 +67,9 @@ class PpmiCosine(Measure):
 
     def rows(self, rows: Array) -> Csr:
         by_context, scales = self._by_context
+        if not isinstance(by_context, Csr):
+            cosines = self.unit_rows(rows).dense(np.float32) @ by_context
+            return Csr.of(cosines * scales.astype(np.float32))
         scores = stack_rows(list(product(self.unit_rows(rows), by_context)), len(scales))
         return scores.with_data((scores.data * scales[scores.indices]).astype(np.float32))
 
@@ -76,6 +81,12 @@ class PpmiCosine(Measure):
         first, second = self.unit_rows(firsts), self.unit_rows(seconds)
         terms = first.data * second.at(first.row_of_cells(), first.indices)
         return first.with_data(terms).keep(terms > 0)
+
+
+def _is_fairly_full(matrix: Csr) -> bool:
+    """Whether to multiply it as a dense matrix, which BLAS does many times faster a cell."""
+    size = matrix.shape[0] * matrix.shape[1]
+    return 10 * matrix.cells > size and 8 * size < usable_memory() / 4
 
 
 class Stored(CellMeasure):
@@ -161,10 +172,8 @@ class Order(Measure):
 
     @cached_property
     def _matrix(self) -> Any:
-        """Dense if it is fairly full, since BLAS is many times faster a cell."""
         counts = self.word_counts()
-        size = counts.shape[0] ** 2
-        if 20 * counts.cells > size and 8 * size < usable_memory() / 4:
+        if _is_fairly_full(counts):
             return counts.dense(np.float64)
         return counts.with_data(counts.data.astype(np.float64)).scipy()
 

@@ -107,16 +107,22 @@ def _move(problem: _Problem, row: int, step: float, state: Array) -> None:
 
 @inline
 def _logistic_dual(dual: float, margin: float, square: float, cost: float) -> float:
-    """The a with a = cost * sigmoid(-(margin + square * (a - dual))), by bisecting its logit."""
+    """The a with a = cost * sigmoid(-(margin + square * (a - dual))), by its logit.
+
+    Newton's steps, or bisection where one would leave the interval that holds the answer.
+    """
     high = square * dual - margin
     low = high - square * cost
+    logit, share = -margin, 0.0
     for _ in range(24):
-        middle = (low + high) / 2
-        if middle + margin + square * (cost / (1 + np.exp(-middle)) - dual) > 0:
-            high = middle
-        else:
-            low = middle
-    return cost / (1 + np.exp(-low))
+        share = 1 / (1 + np.exp(-logit))
+        excess = logit + margin + square * (cost * share - dual)
+        if abs(excess) < 1e-4:
+            break
+        low, high = (low, logit) if excess > 0 else (logit, high)
+        logit -= excess / (1 + square * cost * share * (1 - share))
+        logit = logit if low < logit < high else (low + high) / 2
+    return cost * share
 
 
 @kernel
