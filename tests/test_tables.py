@@ -99,6 +99,7 @@ CLEAN = "word,label,x,y\nçilek,meyve,1.5,-2\nköpek,hayvan,0.25,4\n"
         "\n" + CLEAN.replace("\n", "\n\n,,,\n  \n"),
         "Words, by class\n\n" + CLEAN,
         "Words,,,\n" + CLEAN,
+        CLEAN + "Toplam,,1.75,2\n",
         CLEAN.replace("\n", ",\n"),
         CLEAN.removeprefix("word"),
         CLEAN.removeprefix("word,"),

@@ -47,7 +47,7 @@ class Source:
         self.encoding = encoding
         if path == STANDARD_INPUT and os.isatty(0):
             raise UsageError("no input; name a file or pipe one in (--help has examples)")
-        self._file = _standard_input() if path == STANDARD_INPUT else open(path, "rb", _PEEK_BYTES)  # noqa: SIM115
+        self._file = _open(path)
         self._stream: IO[bytes] = self._file
         if _COMPRESSED.match(self._file.peek(10)):
             from xopen import xopen
@@ -179,6 +179,11 @@ def has_piped_input(wait: bool) -> bool:
     mode = os.fstat(0).st_mode if sys.stdin else 0
     is_piped = stat.S_ISFIFO(mode) or stat.S_ISREG(mode) or stat.S_ISSOCK(mode)
     return is_piped and (not wait or bool(_standard_input().peek(1)))
+
+
+def _open(path: str) -> Any:
+    # Naming the buffer's size saves a system call, which tells in a folder of small files.
+    return _standard_input() if path == STANDARD_INPUT else open(path, "rb", _PEEK_BYTES)
 
 
 @cache

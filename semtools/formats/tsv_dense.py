@@ -12,6 +12,7 @@ from semtools.formats.records import (
     Layout,
     Row,
     clean,
+    column_name,
 )
 from semtools.formats.sources import Source
 from semtools.formats.tsv_columns import (
@@ -20,8 +21,10 @@ from semtools.formats.tsv_columns import (
     renumbered,
     whole_if_possible,
 )
+from semtools.progress import note
 from semtools.table import Kind, Table, dimension_names
 
+_TOTAL = ("total", "totals", "grandtotal", "sum", "toplam", "geneltoplam")
 _GROUP = ("group", "grup")
 
 
@@ -68,7 +71,7 @@ def read_dense(
     if np.isnan(values[:, 0]).any():
         is_named = np.array(list(map(bool, rows))) & ("name" in roles)
         table = table.take(np.flatnonzero(is_named | ~np.isnan(values).all(axis=1)))
-    return _finite(source, table if is_ours else _square_as_such(table))
+    return _finite(source, table if is_ours else _square_as_such(_without_total(source, table)))
 
 
 def _foreign_roles(source: Source, layout: Layout) -> tuple[Layout, dict[str, int]]:
@@ -100,6 +103,15 @@ def _foreign_roles(source: Source, layout: Layout) -> tuple[Layout, dict[str, in
                 raise source.error(f"column '{head}' holds text; keep a name, a label and numbers")
             roles[role] = place
     return layout, roles
+
+
+def _without_total(source: Source, table: Table) -> Table:
+    values = table.dense()
+    is_named_so = len(values) > 2 and column_name(table.rows[-1]) in _TOTAL
+    if not is_named_so or not np.allclose(values[-1], np.nansum(values[:-1], axis=0), rtol=1e-3):
+        return table
+    note(f"{source.name}: leaving out the last row, which is the sum of the others")
+    return table.take(np.arange(len(values) - 1))
 
 
 def _square_as_such(table: Table) -> Table:
