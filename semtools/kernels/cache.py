@@ -13,6 +13,7 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
+from semtools.caching import cache_folder
 from semtools.progress import note
 
 ENTRY = "semtools_kernel"
@@ -22,8 +23,7 @@ _engines: list[Any] = []
 
 
 def load(function: Callable[..., Any], layout: Any) -> Any:
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "semtools")
-    path = folder / f"{function.__name__}-{_fingerprint(function, layout)}"
+    path = cache_folder() / f"{function.__name__}-{_fingerprint(function, layout)}"
     code = _read(path)
     if code is None:
         _announce()
