@@ -256,3 +256,11 @@ def test_damage_is_refused_or_harmless(tmp_path, rule):
     for model in loaded:
         [evidence] = read_evidence(text_of(["elma kedi zzz"]), model.schema, Store())
         assert np.isfinite(model.predict(evidence, np.arange(1))[1]).all()
+
+
+def test_an_unsigned_text_gets_a_verdict_and_runners_up(sh, sample):
+    [verdict] = sh(f"sem-classify {sample}/columns --test {sample}/new.txt --save m.npz").records
+    ranked = sh(f"sem-classify --model m.npz {sample}/new.txt --top 9").records
+    assert verdict["predicted"] == ranked[0]["predicted"] == "soran" and len(ranked) == 3
+    scores = [float(row["score"]) for row in ranked]
+    assert scores == sorted(scores, reverse=True)

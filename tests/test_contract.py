@@ -155,3 +155,10 @@ def test_shell_completion_offers_options(sh, command):
     variable = f"_SEM_{command.upper()}_COMPLETE"
     asked = {variable: "complete_bash", "COMP_WORDS": f"sem-{command} --outp", "COMP_CWORD": "1"}
     assert sh(f"sem-{command}", **asked).out.split() == ["--output"]
+
+
+def test_an_input_is_never_replaced(sh, command, sample, line):
+    good = (sample / USES[command][1]).read_bytes()
+    sh.write("mine", good)
+    assert "replace an input" in sh.fails(f"{line('mine')} -o ./mine", status=2)
+    assert (sh.folder / "mine").read_bytes() == good

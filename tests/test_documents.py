@@ -58,6 +58,7 @@ def test_prose_is_not_taken_for_a_table(sh):
         ("d.jsonl", '{"text":"a"}\n{"text":', "line 2"),
         ("d.jsonl", '{"body":"a"}\n', "--text-field"),
         ("d.txt", "__label__a __label__b text\n", "one label"),
+        ("d.vec", "2 5\n" + "a 0.1 0.2 -0.3 0.4 0.5\n" * 2, "vectors"),
         ("d.pdf", "%PDF-1.4 words", "PDF"),
     ],
 )
@@ -117,7 +118,8 @@ def test_folders_label_by_subfolder_and_skip_system_files(sh):
 def test_stylometry_folders_label_by_author(sh):
     sh.write("books/Austen_Emma.txt", "one")
     sh.write("books/Eliot_Middle_march.txt", "")
-    assert [row[1] for row in sh("sem-tokenize books").rows] == ["Austen", "Eliot"]
+    sh.write("books/unsigned.txt", "two")
+    assert [row[1] for row in sh("sem-tokenize books").rows] == ["Austen", "Eliot", ""]
 
 
 def test_a_file_that_cannot_be_read_is_named(sh):

@@ -78,3 +78,9 @@ def test_a_square_table_stands_in_for_counts(sh):
     sh.write("square.csv", ";akbaba;ayı;baykuş\nakbaba;;20;33\nayı;;;4\nbaykuş;;;\n")
     cells = sh("sem-cooc square.csv --tsv").cells
     assert cells["ayı", "akbaba"] == cells["akbaba", "ayı"] == 20 and len(cells) == 6
+
+
+def test_counts_can_take_new_text_in_place(sh):
+    sh("sem-cooc -o counts.npz", "a b")
+    sh("sem-cooc counts.npz - -o counts.npz", "b a")
+    assert sh("sem-cooc counts.npz --tsv").cells["a", "b"] == 2

@@ -222,3 +222,7 @@ def test_top_equals_a_stable_sort(seed, width, k):
         assert top(form, k, excluded).columns.tolist() == [
             column for row in expected for column in row
         ]
+
+
+def test_two_spaces_are_refused(sh):
+    assert "one space" in sh.fails("sem-sim -s a.npz -s b.npz kedi", status=2)

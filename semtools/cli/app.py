@@ -14,6 +14,7 @@ from typing import Annotated, Any
 import typer
 
 from semtools import __version__, progress, threads
+from semtools.cli.safety import check_files, check_one_space
 from semtools.cli.terminal import StandardError
 from semtools.errors import UsageError
 
@@ -56,6 +57,7 @@ def build(command: str) -> Any:
         arguments = dict(values)
         try:
             with progress.listening(progress.Listener() if everywhere.quiet else listener):
+                check_files(command, program.params, values)
                 for name, parameter in parameters.items():
                     if is_dataclass(parameter.annotation):
                         arguments[name] = _gather(parameter.annotation, values)
@@ -71,7 +73,8 @@ def build(command: str) -> Any:
     app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
     context = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
     app.command(f"sem-{command}", help=_help_text(main), context_settings=context)(invoke)
-    return typer.main.get_command(app)
+    program: Any = typer.main.get_command(app)
+    return program
 
 
 def execute(command: str) -> int:
@@ -79,6 +82,7 @@ def execute(command: str) -> int:
     is_utf8 = sys.getfilesystemencoding() == "utf-8"
     if not is_utf8 and not sys.flags.utf8_mode and not "".join(sys.argv).isascii():
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    check_one_space(sys.argv[1:])
     try:
         return int(build(command).main(prog_name=f"sem-{command}", standalone_mode=False) or 0)
     except _Passing as carrier:

@@ -77,6 +77,8 @@ def main(
     paths = [*inputs, test, model, learning.space, selection.labels, selection.vocab]
     if paths.count(STANDARD_INPUT) > 1:
         raise UsageError("standard input can be read only once; name a file for the others")
+    is_ranking = reporting.report == "features" or (model and not test and not reporting.report)
+    refuse_unless(is_ranking, "to --report features and to predictions", top=reporting.top)
     if model:
         others = {"max_words": selection.max_words, "vocab": selection.vocab, "seed": seed or None}
         refuse_unless(False, "to training, not with --model", **vars(learning), **others)
@@ -106,9 +108,12 @@ def _predict(
     if reporting.test or reporting.report:
         _write(output, REPORTS[reporting.report or "summary"](validation.tested([model], blocks)))
         return
-    names = np.array(model.classes, object)
-    found = ((b.documents.ids, *model.predict(b, np.arange(len(b)))) for b in blocks)
-    rows = ((ids, names[winners], scores) for ids, winners, scores in found)
+    names, count = np.array(model.classes, object), min(reporting.top or 1, len(model.classes))
+    found = ((b.documents.ids, *model.predict(b, np.arange(len(b)), count)) for b in blocks)
+    rows = (
+        (np.repeat(np.array(ids, object), count), names[best], scores)
+        for ids, best, scores in found
+    )
     output.report(["id", "predicted", "score"], rows)
 
 
@@ -137,7 +142,10 @@ def _learn(
         marks = models[0].marks(evidence, rows, labels)
         report = marking_features(models[0], marks, reporting.top or _MARKS)
     elif tests:
-        report = REPORTS[kind](validation.tested(models, tests))
+        outcome = validation.tested(models, tests)
+        # Unsigned texts cannot be scored, so what is wanted of them is a verdict.
+        wants_verdicts = not reporting.report and len(models) == 1 and not any(outcome.labels)
+        report = REPORTS["rows" if wants_verdicts else kind](outcome)
     elif learning.folds != 0:
         try:
             folds = learning.folds or _FOLDS

@@ -38,11 +38,14 @@ class Reporting:
     ] = None
     top: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="Features a class in that report; 10 if unset."),
+        typer.Option(
+            min=1,
+            metavar="N",
+            help="With --model, classes for each text; with --report features, 10 if unset.",
+        ),
     ] = None
 
     def __post_init__(self) -> None:
-        refuse_unless(self.report == "features", "to --report features", top=self.top)
         refuse_unless(self.report != "features", "to other reports", test=self.test)
 
 

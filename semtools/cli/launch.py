@@ -88,7 +88,11 @@ def _explain(failure: Exception) -> str:
     if isinstance(failure, MemoryError):
         return "out of memory; keep fewer words with --min-count or --max-words"
     if isinstance(failure, OSError) and failure.strerror:
-        ways_out = {errno.ENOENT: "check the name", errno.ENOSPC: "free some space and run again"}
+        ways_out = {
+            errno.EISDIR: "name a file here",
+            errno.ENOENT: "check the name",
+            errno.ENOSPC: "free some space and run again",
+        }
         way_out = ways_out.get(failure.errno or 0, "check the file and its permissions")
         return f"{failure.filename or 'output'}: {failure.strerror.lower()}; {way_out}"
     return f"internal error, {failure!r}; please report it, run with SEM_TRACEBACK=1"

@@ -15,11 +15,13 @@ from semtools.formats.npz import write_npz
 from semtools.formats.sinks import Sink, check_writable, is_terminal, open_sink, output_suffix
 from semtools.formats.spill import SpillFile
 from semtools.formats.tsv_writer import Column, write_columns, write_header, write_tsv
+from semtools.progress import note
 from semtools.table import Table
 from semtools.tape import Store
 
 # A longer report scrolls by unread, and aligning it is slow.
 _MOST_ROWS_SHOWN = 300
+_OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".json", ".png", ".pdf", ".vec", ".bin", ".arff", ".mtx")
 _STREAMING_MEMORY = 1 << 28
 
 
@@ -43,11 +45,16 @@ class Output:
     def sink(self) -> AbstractContextManager[Sink]:
         return open_sink(self.path)
 
+    def _note_misleading_name(self, form: str) -> None:
+        if output_suffix(self.path) in _OTHER_FORMATS:
+            note(f"writing {form}, whatever the file's name; sem-convert writes other formats")
+
     def report(self, header: Sequence[str], blocks: Iterable[Sequence[Column]]) -> None:
         """Rows under a header. Each block holds the columns of some rows."""
         if self.is_for_reading:
             _show_report(header, blocks)
             return
+        self._note_misleading_name("TSV")
         blocks = iter(blocks)
         first = next(blocks, None)
         with self.sink() as sink:
@@ -81,6 +88,7 @@ class TableOutput(Output):
         if self.is_for_reading:
             preview(table)
             return
+        self._note_misleading_name("NPZ" if self.is_npz(npz_by_default) else "TSV")
         with self.sink() as sink:
             if self.is_npz(npz_by_default):
                 write_npz(sink, table)

@@ -111,7 +111,9 @@ def main(
         scene: Any = compose_paths(Subject(table, rows, **tuning), paths)
     else:
         if inputs and len(inputs) > 1:
-            raise UsageError("only one table can be drawn; for texts' paths, add --space FILE")
+            raise UsageError(
+                "only one table can be drawn; choose words with --vocab, or for texts add --space"
+            )
         chosen = choose_rows(space or (inputs or [STANDARD_INPUT])[0], selection)
         if form != "tsv":
             chosen = _shown(chosen, kind, selection, screen if form == "text" else None)
@@ -194,5 +196,5 @@ def _paths(
     if total > most:
         note(f"drawing the first {most} of {counted(total, 'text')}; --texts says how many")
     if long := [name for name, words in paths if len(words) > steps]:
-        note(f"drawing the first {steps} words of {some(long)}; --steps says how many")
+        note(f"drawing the first {steps} words of document {some(long)}; --steps says how many")
     return [(name, words[:steps]) for name, words in paths]

@@ -153,7 +153,7 @@ class TextOptions:
         if difference := differences(given, done, given.keys() - free):
             raise SemError(
                 f"the options say {difference[0]} but the documents were tokenised with "
-                f"{difference[1]}; give the options to sem-tokenize instead"
+                f"{difference[1]}; give the options to the command that read the raw text"
             )
         return {**done, **given}
 

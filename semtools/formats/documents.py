@@ -25,6 +25,7 @@ _NOT_TEXT = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
+_VECTORS = re.compile(r"(\d+ \d+ *\n)?(\S+( -?\d+\.\d+(e-?\d+)?){5,}+ ?\n){2}")
 _MAGIC = re.compile(b"|".join(map(re.escape, _NOT_TEXT)))
 
 
@@ -101,6 +102,8 @@ def _refuse_other_kinds(source: Source) -> None:
         raise source.error(
             f"this is {_NOT_TEXT[magic[0]]}, not text; give documents, or move it away"
         )
+    if _VECTORS.match(source.opening):
+        raise source.error("these are word vectors, not text; give documents")
     if kind := declared_kind(source.opening):
         raise source.error(f"this is a table of kind '{kind}', not text; give documents")
 

@@ -37,7 +37,8 @@ def document_files(inputs: Sequence[str]) -> list[DocumentFile]:
         found = sorted((_shown(inner), inner) for inner in _walk(path, "", set()))
         if not found:
             raise SemError(f"{shown} holds no files; name a folder of texts")
-        is_stylometric = all(_AUTHOR_TITLE.fullmatch(name) for name, _ in found)
+        signed = sum(bool(_AUTHOR_TITLE.fullmatch(name)) for name, _ in found)
+        is_stylometric = 2 * signed > len(found) and not any("/" in name for name, _ in found)
         for name, inner in found:
             label = name.partition("_" if is_stylometric else "/")[0]
             full = os.path.join(shown, name) if len(inputs) > 1 else name

@@ -20,6 +20,7 @@ from semtools.progress import note
 _SHAPES = "give rows of word1 word2 score, of four words, or of word and class"
 _NUMBERING = ("", "id", "qid", "no", "index", "sira")
 _NO_VALUE = ("nan", "na", "inf", "infinity", "null", "none")
+_MOST_CLASSES = 1000
 _REMARKS = (":", "# ")
 
 
@@ -88,6 +89,10 @@ def _cells(source: Source, row: Row, places: list[int]) -> list[str]:
 
 def _classes(source: Source, rows: list[Row], places: list[int]) -> Classes:
     named = [_cells(source, row, places) for row in rows if any(row.cells[places[0] :][:1])]
+    if len({label for _, label in named}) > _MOST_CLASSES:
+        raise source.error(
+            f"it names over {_MOST_CLASSES:,} classes, so it is no gold file; {_SHAPES}"
+        )
     return Classes([word for word, _ in named], [label for _, label in named])
 
 

@@ -40,7 +40,7 @@ def load(function: Callable[..., Any], layout: Any) -> Any:
 
 @cache
 def _announce() -> None:
-    note("compiling for this machine; later runs start at once")
+    note("compiling this kind of job for this machine, once")
 
 
 @cache

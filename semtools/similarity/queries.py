@@ -148,4 +148,7 @@ def unknown_words(words: list[str], finder: RowFinder) -> str:
 
     listed = ", ".join(map(described, words[:_MOST_EXPLAINED]))
     more = f" and {len(words) - _MOST_EXPLAINED:,} more" if len(words) > _MOST_EXPLAINED else ""
-    return f"not found: {listed}{more}; check the spelling, or count with a lower --min-count"
+    way_out = "count with a lower --min-count"
+    if any(" " in word for word in words):
+        way_out = "join phrases with sem-phrases --join; for arithmetic, use --analogy"
+    return f"not found: {listed}{more}; check the spelling, or {way_out}"

@@ -12,7 +12,7 @@ from semtools.settings import Settings, text_settings
 from semtools.table import Table
 from semtools.text.languages import guess_language
 from semtools.text.normalize import fold_each
-from semtools.text.rules import WordRules
+from semtools.text.rules import JOINER, WordRules
 
 NOT_FOUND = -1
 
@@ -68,7 +68,10 @@ class RowFinder:
         near = process.extract(
             folded, self.keys, scorer=OSA.distance, score_cutoff=edits, limit=count
         )
-        return [self._names[row] for _, _, row in near]
+        rows = [row for _, _, row in near]
+        if JOINER in folded:
+            rows = [row for row, key in enumerate(self.keys) if folded in key][:count] or rows
+        return [self._names[row] for row in rows]
 
 
 def report_missing(words: Sequence[str], rows: Array, option: str) -> None:

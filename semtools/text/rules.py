@@ -37,8 +37,9 @@ class WordRules:
         if key == "stopwords" and abridged(builtin := builtin_stop_words(self.lang)) == value:
             return builtin.split("\n")
         raise SemError(
-            f"the text was tokenised with a long --{key} list, of which TSV keeps only a digest; "
+            f"the text was tokenised with a long --{key} list, of which only a digest was kept; "
             f"give the same --{key} FILE again"
+            + (" (sem-phrases --save writes it)" if key == "phrases" else "")
         )
 
     def fold(self, words: list[str]) -> list[str]:

@@ -50,12 +50,13 @@ class Model:
     rule: Rule
     baselines: Baselines
 
-    def predict(self, evidence: Evidence, rows: Array) -> tuple[Array, Array]:
-        """Each row's class, as a place in `classes`, and its score."""
+    def predict(self, evidence: Evidence, rows: Array, count: int = 1) -> tuple[Array, Array]:
+        """Each row's `count` best classes in turn, as places in `classes`, and their scores."""
 
         def part(span: tuple[int, int]) -> tuple[Array, Array]:
             scores = self.rule.scores(encoded(self.encoders, evidence, rows[slice(*span)]))
-            return scores.argmax(axis=1), scores.max(axis=1).astype(np.float64)
+            best = np.argsort(-scores, axis=1, kind="stable")[:, :count]
+            return best.ravel(), np.take_along_axis(scores, best, 1).ravel().astype(np.float64)
 
         parts = parallel_map(part, even_parts(len(rows), _ROWS_AT_A_TIME))
         winners, scores = map(np.concatenate, zip(*parts, strict=True))

@@ -40,7 +40,7 @@ def labelled_rows(evidence: Evidence) -> tuple[Array, Array]:
     if not len(rows):
         raise SemError(
             "nothing has a label; give a folder with a subfolder for each class, "
-            "a label column, or --labels FILE"
+            "files named Author_Title.txt, a label column, or --labels FILE"
         )
     if len(set(labels[rows])) == 1:
         raise SemError(f"everything is labelled '{labels[rows[0]]}'; give two classes or more")
