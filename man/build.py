@@ -68,6 +68,7 @@ def page(command: str) -> str:
             f".SH SYNOPSIS\n.B {name}\n{roff(' '.join(['[OPTION]...', *arguments]))}\n",
             ".SH DESCRIPTION\n" + ".PP\n".join(description),
             ".SH OPTIONS\n" + "".join(option(p) for p in program.params if not p.hidden),
+            ".TP\n\\fB\\-h\\fR, \\fB\\-\\-help\\fR\nShow a summary of this page.\n",
             *sections,
             ENDING + others + "\n",
         ]

@@ -170,7 +170,7 @@ def test_vocabulary_options(sh):
 def test_listed_terms_may_have_several_words(sh):
     sh.write("terms.txt", "Yapay Zekâ\ne-posta\nKEDİLER\nyok böyle\n")
     result = sh(
-        "sem-cooc --vocab terms.txt --min-count 9 --stem lemma -w 1 --tsv",
+        "sem-cooc --vocab terms.txt --lang tr --min-count 9 --stem lemma -w 1 --tsv",
         "yapay zekâ e-posta kediyi yapay",
     )
     assert set(result.cells) == {

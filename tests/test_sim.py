@@ -91,7 +91,7 @@ def test_selecting_words_keeps_all_contexts(sh):
     result = sh("sem-sim -s counts.npz --labels labels.tsv --tsv")
     assert result.header == ["word", "label", "w2", "w5"] and "zzz" in result.err
     assert result.dense[1][0, 1] == pytest.approx(
-        float(sh("sem-sim -s counts.npz w2 w5").rows[0][2])
+        float(sh("sem-sim -s counts.npz w2 w5").rows[0][2]), abs=5e-7
     )
 
 

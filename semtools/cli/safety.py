@@ -20,7 +20,11 @@ def check_files(command: str, parameters: Sequence[Any], values: dict[str, Any])
     for name, flag in _OUTPUTS.items():
         target = values.get(name)
         # Adding today's text to yesterday's counts loses nothing.
-        if not target or not os.path.isfile(target) or (command == "cooc" and target.endswith(".npz")):
+        if (
+            not target
+            or not os.path.isfile(target)
+            or (command == "cooc" and target.endswith(".npz"))
+        ):
             continue
         for path in inputs:
             with suppress(OSError):

@@ -71,7 +71,7 @@ def main(
     Examples:
       sem-traj -s space.npz columns/ | sem-classify --classifier all
       sem-traj -s space.npz --extended columns/ | sem-classify
-      sem-traj -s space.npz --sample 20 --lengths columns/ > samples.tsv
+      sem-traj -s space.npz --sample 4 --lengths columns/ > samples.tsv
       echo "kedi köpek elma" | sem-traj -s space.npz --path
     """
     options.refuse_unless(
