@@ -13,7 +13,7 @@ from semtools.arrays import Array
 from semtools.errors import SemError
 
 _UNITS = "KMGTP"
-_M_MMAP_THRESHOLD = -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def usable_memory() -> int:
@@ -65,7 +65,9 @@ def return_large_blocks() -> None:
     import ctypes
 
     with suppress(AttributeError):
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 21)
+        configure = ctypes.CDLL(None).mallopt
+        configure(_M_MMAP_THRESHOLD, 1 << 22)
+        configure(_M_TRIM_THRESHOLD, 1 << 24)
 
 
 def format_size(size: float) -> str:
