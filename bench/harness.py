@@ -4,8 +4,6 @@ import importlib.util
 import os
 import subprocess
 import sys
-import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,25 +46,19 @@ class Bench:
         self._environment.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def run(self, command: str) -> Run:
-        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-            start = time.perf_counter()
-            process = subprocess.Popen(
-                ["bash", "-e", "-o", "pipefail", "-c", command],
-                stdin=subprocess.DEVNULL,
-                stdout=out,
-                stderr=err,
-                cwd=self.scratch,
-                env=self._environment,
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds, process.returncode = time.perf_counter() - start, status
-            out.seek(0), err.seek(0)
-            if status:
-                raise RuntimeError(
-                    f"{command} failed: {err.read().decode(errors='replace')[-800:]}"
-                )
-            unit = 2**20 if sys.platform == "darwin" else 2**10
-            return Run(seconds, usage.ru_maxrss / unit, out.read().decode())
+        report = self.scratch / "measured"
+        done = subprocess.run(
+            [sys.executable, "-S", Path(__file__).with_name("measure.py"), report, command],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            cwd=self.scratch,
+            env=self._environment,
+        )
+        if done.returncode:
+            output = (done.stdout + done.stderr).decode(errors="replace")
+            raise RuntimeError(f"{command} failed: {output[-800:]}")
+        seconds, peak_mb = map(float, report.read_text().split())
+        return Run(seconds, peak_mb, done.stdout.decode())
 
     def time(self, command: str) -> Run:
         """The median of a few runs. A first, short run only warms the caches."""

@@ -76,6 +76,9 @@ class Table:
         """These rows, which must ascend; a word by word table loses the other columns too."""
         if len(rows) == len(self.rows):
             return self
+        if "idf" in self.facts:
+            # Folding documents into an LSI space needs all of its rows.
+            return replace(self.take(rows), settings={**self.settings, "partial": "yes"})
         if not self.is_square:
             return self.take(rows)
         values = self.values

@@ -188,3 +188,15 @@ def test_info(sh):
         info.items()
         >= {"kind": "counts", "rows": "3", "cells": "6", "window": "2", "stem": "prefix"}.items()
     )
+
+
+@pytest.mark.parametrize("command", ["sem-embed", "sem-traj", "sem-classify --folds 2", "sem-plot"])
+def test_every_command_can_read_the_top_of_foreign_vectors(sh, command):
+    sh.write("v.gz", gzip.compress(b"a 1 0\nb 0 1\nc 1 1\n"))
+    text = "label\ttext\nx\ta c\nx\ta a c c\ny\tb c\ny\tc c b b\n"
+    assert "50.0% of 12 tokens" in sh(f"{command} -s v.gz --max-words 2 -", text).err
+
+
+def test_part_of_an_lsi_space_takes_no_documents(sh):
+    sh("sem-cooc --columns documents | sem-embed -o lsi.npz", "a b\nb c\nc d a")
+    assert "part of an LSI space" in sh.fails("sem-embed -s lsi.npz --max-words 2", "a b")

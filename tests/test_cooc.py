@@ -276,3 +276,9 @@ def test_counts_equal_gloves(sh, data):
     ]
     theirs = {(words[a], words[b]): n for a, b, n in np.frombuffer(raw, "i4,i4,f8").tolist()}
     assert counts(sh, "", "--pretokenized words.txt") == theirs
+
+
+def test_labels_choose_the_words_and_go_down_the_pipe(sh):
+    sh.write("labels.tsv", "A\tx\nc\ty\nd\ty\n")
+    result = sh("sem-cooc --labels labels.tsv --min-count 9 | sem-embed -d 2", "a b c d\na c")
+    assert [row[:2] for row in result.rows] == [["a", "x"], ["c", "y"], ["d", "y"]]

@@ -124,7 +124,7 @@ def _limits(examples: Examples, learning: Learning, selection: LabelledSelection
     refuse_unless(has_terms or COUNTS in sources, needs, min_count=learning.min_count)
     if examples.schema.is_for_tables:
         return Limits(learning.min_count)
-    refuse_unless(has_terms, needs, max_words=selection.max_words)
+    refuse_unless(has_terms or examples.schema.space, needs, max_words=selection.max_words)
     return Limits(1 if selection.vocab else learning.min_count, selection.max_words)
 
 

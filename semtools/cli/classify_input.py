@@ -69,7 +69,10 @@ class Opener:
         sets = sets or ["space"] * bool(space_option)
         uses_space = any(block.source in SPACE_SOURCES for block in _blocks(sets))
         refuse_unless(uses_space, "with --features space or traj", space=space_option)
-        space = open_space(space_path(space_option, may_be_piped=False)) if uses_space else None
+        space = None
+        if uses_space:
+            path = space_path(space_option, may_be_piped=False)
+            space = open_space(path, self.selection.max_words)
         like = space.settings if space and not space.is_foreign else None
         text = self.text_options.open(inputs, like, opened={inputs[0]: first} if first else {})
         usual = FOR_TOKENS if text.corpus.tokenized else FOR_RAW_TEXT

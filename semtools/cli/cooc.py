@@ -8,13 +8,14 @@ import typer
 
 from semtools.cli import options
 from semtools.cli.output import TableOutput
+from semtools.cli.table_input import labelled
 from semtools.cli.text_input import TextOptions
 from semtools.counting.contexts import COLUMNS, CONTEXTS, count_text
 from semtools.counting.job import Counting
 from semtools.counting.shards import Shards
 from semtools.counting.windows import WEIGHTS, WIDEST_WINDOW
 from semtools.errors import SemError
-from semtools.formats.lists import read_words
+from semtools.formats.lists import read_labels, read_words
 from semtools.formats.sources import STANDARD_INPUT, Source
 from semtools.formats.tables import is_table, read_table
 from semtools.table import Table
@@ -73,6 +74,7 @@ def main(
     min_count: options.MinCount = None,
     max_words: options.MaxWords = None,
     vocab: options.Vocab = None,
+    labels: options.Labels = None,
     memory: options.Memory = None,
     cluster: Annotated[
         str | None,
@@ -107,7 +109,11 @@ def main(
       sem-cooc --min-count 2 old.npz news/ > all.npz
     """
     store = options.store_for(memory)
-    pruning = Pruning(min_count, max_words, read_words(vocab, unique=True) if vocab else None)
+    options.refuse_unless(not vocab, "without --vocab", labels=labels)
+    label_of = read_labels(labels) if labels else {}
+    pruning = Pruning(
+        min_count, max_words, read_words(vocab, unique=True) if vocab else list(label_of)
+    )
     if cluster:
         from semtools.cli.dask_counting import count_on_cluster
 
@@ -117,6 +123,8 @@ def main(
         table = _count_here(
             inputs or [STANDARD_INPUT], text_options, counting_options, pruning, store
         )
+    if label_of:
+        table = labelled(table, label_of, "the list")
     output.table(table, npz_by_default=True)
 
 

@@ -109,13 +109,13 @@ def main(
       sem-cooc --columns documents news/ | sem-embed -d 20 -o lsi.npz
       sem-embed --space space.npz --pool sif news/
     """
-    making = {**vars(space_options), **vars(selection), "seed": seed or None}
+    making = {**vars(space_options), **vars(selection), "max_words": None, "seed": seed or None}
     options.refuse_unless(not space, "without --space", **making)
     options.refuse_unless(space, "with --space", pool=pool)
     if space:
         if space == STANDARD_INPUT and STANDARD_INPUT in (inputs or [STANDARD_INPUT]):
             raise UsageError("the space and the documents cannot both be piped in; name one file")
-        words = open_space(space)
+        words = open_space(space, selection.max_words)
         output.stream(document_vectors(*text_options.open_for(words, inputs), words, pool))
     else:
         table = _open(inputs or [STANDARD_INPUT], selection, text_options)

@@ -24,6 +24,7 @@ def main(
     *,
     inputs: options.DocumentInputs = None,
     space_file: options.SpacePath = None,
+    max_words: options.MaxWords = None,
     raw_counts: Annotated[
         bool, typer.Option("--raw-counts", help="Counts, not shares. They reveal a text's length.")
     ] = False,
@@ -83,7 +84,7 @@ def main(
         npz=output.is_npz(),
     )
     reads_pipe = not inputs or STANDARD_INPUT in inputs
-    space = open_space(space_path(space_file, may_be_piped=not reads_pipe))
+    space = open_space(space_path(space_file, may_be_piped=not reads_pipe), max_words)
     text, keys = text_options.open_for(space, inputs)
     # With no memory to keep, the store spills each very long text.
     store = Store(0, SpillFile())

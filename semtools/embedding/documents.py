@@ -28,6 +28,8 @@ def _shares_by_rank(count: int) -> Array:
 def _stored_idf(space: Table) -> Array:
     if "idf" not in space.facts:
         raise SemError(f"--pool {FOLD_IN} needs a space made by LSI; choose another --pool")
+    if "partial" in space.settings:
+        raise SemError("documents cannot fold into part of an LSI space; use all of it, or --pool")
     return space.facts["idf"]
 
 

@@ -127,6 +127,6 @@ def _listed_ids(
     found = np.array(
         [next((id_of[s] for s in each if s in id_of), NOT_FOUND) for each in spellings]
     )
-    report_missing(terms, found, "--vocab")
+    report_missing(terms, found, "the list")
     absent = [s for each, i in zip(spellings, found, strict=True) if i == NOT_FOUND for s in each]
     return np.unique(found[found != NOT_FOUND]), absent
