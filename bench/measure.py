@@ -9,7 +9,12 @@ import sys
 import time
 
 start = time.perf_counter()
-child = os.posix_spawnp("bash", ["bash", "-e", "-o", "pipefail", "-c", sys.argv[2]], os.environ, setsigdef=[signal.SIGPIPE])
+child = os.posix_spawnp(
+    "bash",
+    ["bash", "-e", "-o", "pipefail", "-c", sys.argv[2]],
+    os.environ,
+    setsigdef=[signal.SIGPIPE],
+)
 _, status, usage = os.wait4(child, 0)
 seconds = time.perf_counter() - start
 with open(sys.argv[1], "w") as report:

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import scipy.sparse
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from semtools.arrays import Csr
@@ -77,6 +77,11 @@ def content(table):
 
 @settings(max_examples=400)
 @given(tables(), st.sampled_from(["t.tsv", "t.npz", "t.csv"]))
+@example(Table("space", np.ones((1, 1), np.float32), ["\n"], ["\r"], {"lang": "tr"}), "t.tsv")
+@example(Table("space", np.ones((1, 1), np.float32), [""], [" \n"], {"lang": "tr"}), "t.csv")
+@example(
+    Table("counts", Csr.of(np.zeros((1, 1), int)), ["\ufeff"], ["\ufeff"], {"lang": "tr"}), "t.tsv"
+)
 def test_tables_survive_a_round_trip_whatever_the_words(tmp_path, table, name):
     TableOutput(str(tmp_path / name)).table(table)
     assert content(open_table(str(tmp_path / name))) == content(table)
@@ -219,3 +224,11 @@ def npy(array, claimed_shape=None):
 )
 def test_an_npz_that_lies_is_refused(sh, name, content, cause):
     assert cause in sh.fails("sem-embed", tampered(sh("sem-cooc", "a b").raw, name, content))
+
+
+def test_a_header_may_be_wider_than_the_opening(sh):
+    names = [f"column{number}" for number in range(9000)]
+    table = (
+        "\t".join(["id", *names]) + "\n" + "".join(f"{row}" + "\t1" * 9000 + "\n" for row in "abc")
+    )
+    assert sh("sem-convert | sem-convert", table).header == ["id", *names]
