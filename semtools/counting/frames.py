@@ -30,7 +30,7 @@ def _binned_uses(job: Job) -> Iterator[Tape]:
     room = min(job.store.work_room() // (2 * jobs()), 1 << 27)
     wanted = len(tokens) * _BYTES_A_USE // room + 1
     bins = [job.store.tape(np.int32) for _ in range(min(wanted, _MOST_BINS))]
-    recent = np.zeros(_USE, np.int32)
+    recent = np.zeros(4, np.int32)
     for piece in tokens.pieces():
         uses, homes = np.empty((len(piece), _USE), np.int32), np.empty(len(piece), np.int16)
         count = _find_uses(piece, job.row_of, job.size, len(bins), recent, uses, homes)
@@ -46,13 +46,13 @@ def _binned_uses(job: Job) -> Iterator[Tape]:
 def _find_uses(
     tokens: Array, row_of: Array, size: int, bins: int, recent: Array, uses: Array, homes: Array
 ) -> int:
-    """`recent` holds the last tokens. A sentence end or a stop word spoils a frame."""
+    """`recent` holds the last four tokens. A sentence end or a stop word spoils a frame."""
     count = 0
     for token in tokens:
         if token == PUNCTUATION:
             continue
-        a, b, gap, c, d = recent[1], recent[2], recent[3], recent[4], token
-        recent[1], recent[2], recent[3], recent[4] = b, gap, c, d
+        a, b, gap, c, d = recent[0], recent[1], recent[2], recent[3], token
+        recent[0], recent[1], recent[2], recent[3] = b, gap, c, d
         if min(a, b, c, d) >= FIRST_WORD and row_of[gap] < size:
             uses[count, 0], uses[count, 1], uses[count, 2], uses[count, 3] = a, b, c, d
             uses[count, 4] = row_of[gap]

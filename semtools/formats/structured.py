@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from semtools.formats.lists import LABEL
+from semtools.formats.lists import GROUP, LABEL
 from semtools.formats.plain import Document, Origin
 from semtools.formats.records import Layout, clean, column_name, find_layout, read_rows
 from semtools.formats.sources import Source
@@ -15,7 +15,7 @@ from semtools.progress import some
 _USUAL_NAMES = {
     "id": ("id",),
     "label": tuple(name for name in LABEL if name != "cluster"),
-    "group": ("group", "grup"),
+    "group": GROUP,
     "text": ("text", "metin"),
 }
 _TABLE_SUFFIXES = (".csv", ".tsv")

@@ -7,7 +7,7 @@ import numpy as np
 
 from semtools.arrays import Array, Csr
 from semtools.formats.bulk import numbers
-from semtools.formats.lists import LABEL, WORD
+from semtools.formats.lists import GROUP, LABEL, WORD
 from semtools.formats.records import (
     Layout,
     Row,
@@ -25,7 +25,6 @@ from semtools.progress import note
 from semtools.table import Kind, Table, dimension_names
 
 _TOTAL = ("total", "totals", "grandtotal", "sum", "toplam", "geneltoplam")
-_GROUP = ("group", "grup")
 
 
 def read_dense(
@@ -89,7 +88,7 @@ def _foreign_roles(source: Source, layout: Layout) -> tuple[Layout, dict[str, in
     named = {
         "name": layout.column(WORD),
         "label": layout.column(LABEL),
-        "group": layout.column(_GROUP),
+        "group": layout.column(GROUP),
     }
     roles = {role: place for role, place in named.items() if place is not None}
     if layout.header[:1] == [""]:

@@ -55,14 +55,14 @@ class PpmiCosine(Measure):
     def _by_context(self) -> tuple[Csr | Array, Array]:
         """The transposed PPMI matrix, and what scales each word's row to length 1."""
         weights = self._ppmi.whole()
-        scales = reciprocals(np.sqrt(weights.with_data(weights.data**2).row_sums()))
+        scales = _unit_scales(weights)
         if _is_fairly_full(weights):
             return weights.dense().T, scales
         return weights if self.table.is_symmetric else transposed(weights), scales
 
     def unit_rows(self, rows: Array) -> Csr:
         weights = self._ppmi.rows(rows)
-        scales = reciprocals(np.sqrt(weights.with_data(weights.data**2).row_sums()))
+        scales = _unit_scales(weights)
         return weights.with_data(weights.data * scales[weights.row_of_cells()])
 
     def rows(self, rows: Array) -> Csr:
@@ -81,6 +81,10 @@ class PpmiCosine(Measure):
         first, second = self.unit_rows(firsts), self.unit_rows(seconds)
         terms = first.data * second.at(first.row_of_cells(), first.indices)
         return first.with_data(terms).keep(terms > 0)
+
+
+def _unit_scales(weights: Csr) -> Array:
+    return reciprocals(np.sqrt(weights.with_data(weights.data**2).row_sums()))
 
 
 def _is_fairly_full(matrix: Csr) -> bool:

@@ -5,7 +5,6 @@ import numpy as np
 from semtools.arrays import Array, Csr, running_sum
 from semtools.counting.algebra import Rows, transposed
 from semtools.kernels import kernel
-from semtools.text.vocabulary import tally
 from semtools.threads import costed_parts, even_parts, in_parts
 
 _PART_CELLS = 1 << 18
@@ -20,12 +19,6 @@ def full_rows(values: Array) -> Csr:
     indices = np.tile(np.arange(width, dtype=np.int32), height)
     cells = np.ascontiguousarray(values, np.float32).ravel()
     return Csr(np.arange(height + 1) * width, indices, cells, (height, width))
-
-
-def column_sizes(matrix: Csr) -> Array:
-    sizes = np.zeros(matrix.shape[1], np.int64)
-    tally(matrix.indices, sizes)
-    return sizes
 
 
 def side_by_side(blocks: list[Csr]) -> Csr:
