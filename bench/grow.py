@@ -23,12 +23,12 @@ spellings = np.array([part.encode() for part in numbers], object)
 frequencies = np.bincount(np.concatenate([block[1::2] for block in blocks]), minlength=len(numbers))
 ranked = np.argsort(-frequencies, kind="stable")[KEPT : np.count_nonzero(frequencies)]
 bands = (np.log(np.arange(KEPT, KEPT + len(ranked))) / np.log(BAND)).astype(int)
-chance = np.random.default_rng(0)
+rng = np.random.default_rng(0)
 for copy in range(int(sys.argv[2])):
     spelled = spellings.copy()
     if copy:
-        spelled[ranked] = spellings[ranked[np.lexsort((chance.random(len(ranked)), bands))]]
-        is_new = (frequencies[ranked] <= RARE) & (chance.random(len(ranked)) < RENEWED)
+        spelled[ranked] = spellings[ranked[np.lexsort((rng.random(len(ranked)), bands))]]
+        is_new = (frequencies[ranked] <= RARE) & (rng.random(len(ranked)) < RENEWED)
         spelled[ranked[is_new]] += b"q" + bytes([ord("a") + copy % 26])
     for block in blocks:
         sys.stdout.buffer.write(b"".join(spelled[block].tolist()))

@@ -5,9 +5,10 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
-from semtools.memory import require_memory
+from semtools.arrays import Array
+from semtools.runtime.memory import require_memory
 from semtools.settings import Settings
+from semtools.sparse.csr import Csr
 
 Kind: TypeAlias = Literal["counts", "similarities", "space", "features"]
 
@@ -24,7 +25,7 @@ class Table:
     labels: list[str] | None = None
     groups: list[str] | None = None
     # Numbers about each row that are not among its values: `frequency`, `length`, `idf`.
-    facts: dict[str, Array] = field(default_factory=dict)
+    row_statistics: dict[str, Array] = field(default_factory=dict)
 
     @property
     def is_square(self) -> bool:
@@ -66,7 +67,7 @@ class Table:
             rows=[self.rows[row] for row in chosen],
             labels=self.labels and [self.labels[row] for row in chosen],
             groups=self.groups and [self.groups[row] for row in chosen],
-            facts={name: fact[rows] for name, fact in self.facts.items()},
+            row_statistics={name: fact[rows] for name, fact in self.row_statistics.items()},
         )
 
     def top(self, count: int | None) -> "Table":
@@ -76,7 +77,7 @@ class Table:
         """These rows, which must ascend; a word by word table loses the other columns too."""
         if len(rows) == len(self.rows):
             return self
-        if "idf" in self.facts:
+        if "idf" in self.row_statistics:
             # Folding documents into an LSI space needs all of its rows.
             return replace(self.take(rows), settings={**self.settings, "partial": "yes"})
         if not self.is_square:

@@ -107,12 +107,10 @@ class Shell:
 
 def random_documents(seed, documents=30, words=25, longest=20):
     """Lists of words with Zipf-like frequencies."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     vocabulary = [f"w{number}" for number in range(words)]
     weights = [1 / (rank + 2) for rank in range(words)]
-    return [
-        chance.choices(vocabulary, weights, k=chance.randint(1, longest)) for _ in range(documents)
-    ]
+    return [rng.choices(vocabulary, weights, k=rng.randint(1, longest)) for _ in range(documents)]
 
 
 def as_lines(documents):

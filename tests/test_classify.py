@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 from sklearn import metrics
 
-from semtools.learning.classification.classifiers import CLASSIFIERS
-from semtools.learning.classification.features import FEATURE_SETS
+from semtools.classification.classifiers import CLASSIFIERS
+from semtools.classification.features import FEATURE_SETS
 
 TOPICS = {
     "hayvan": ["kedi", "köpek", "kuş", "balık", "tavşan"],
@@ -18,16 +18,16 @@ COMMON = ["bir", "ve", "bu", "çok", "için", "daha", "ile", "gibi"]
 
 
 def topical(seed=0, each=20):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     return [
-        (label, " ".join(chance.choices(words + COMMON, k=chance.randint(25, 40))) + ".")
+        (label, " ".join(rng.choices(words + COMMON, k=rng.randint(25, 40))) + ".")
         for label, words in TOPICS.items()
         for _ in range(each)
     ]
 
 
-def rare_words(chance, count):
-    return " ".join("".join(chance.choices("abcdefgh", k=4)) for _ in range(count))
+def rare_words(rng, count):
+    return " ".join("".join(rng.choices("abcdefgh", k=4)) for _ in range(count))
 
 
 def as_tsv(rows, header="label\ttext"):
@@ -63,8 +63,8 @@ def test_feature_sets_learn_topics(sh, features):
 
 @pytest.mark.parametrize("features", FEATURE_SETS)
 def test_shuffled_labels_score_at_chance(sh, features):
-    chance = random.Random(1)
-    sh.write("docs.tsv", as_tsv([("ab"[n % 2], rare_words(chance, 30)) for n in range(300)]))
+    rng = random.Random(1)
+    sh.write("docs.tsv", as_tsv([("ab"[n % 2], rare_words(rng, 30)) for n in range(300)]))
     if features.startswith(("space", "traj")):
         make_space(sh, "docs.tsv")
     result = sh(f"sem-classify docs.tsv --features {features} --folds 5", SEM_SPACE="space.npz")
@@ -74,7 +74,7 @@ def test_shuffled_labels_score_at_chance(sh, features):
 @pytest.mark.parametrize("features", ["tfidf,classes", "frequent,chars"])
 def test_a_fold_is_scored_as_a_test_set_would_be(sh, features):
     """So nothing of the held-out documents can have been fitted."""
-    chance = random.Random(2)
+    rng = random.Random(2)
     documents = [(label, f"{text} {rare_words(chance, 3)}") for label, text in topical(each=12)]
     command = f"sem-classify --lang tr --features {features} --report rows"
     rows = sh(command, as_tsv(documents)).records
@@ -97,10 +97,10 @@ def test_folds_are_stratified_and_follow_the_seed(sh):
 
 
 def test_split_works_stay_together(sh):
-    chance, rows = random.Random(3), []
+    rng, rows = random.Random(3), []
     for work in range(20):
-        words = rare_words(chance, 30).split()
-        chunks = (" ".join(chance.choices(words, k=40)) for _ in range(10))
+        words = rare_words(rng, 30).split()
+        chunks = (" ".join(rng.choices(words, k=40)) for _ in range(10))
         rows += [("ab"[work % 2], f"work{work}", chunk) for chunk in chunks]
     grouped = sh("sem-classify --report rows", as_tsv(rows, "label\tgroup\ttext")).records
     assert len({(row[1], found["fold"]) for row, found in zip(rows, grouped, strict=True)}) == 20
@@ -109,8 +109,8 @@ def test_split_works_stay_together(sh):
 
 
 def test_duplicates_never_straddle_a_fold(sh):
-    chance = random.Random(4)
-    texts = [("ab"[n % 2], rare_words(chance, 20)) for n in range(40)]
+    rng = random.Random(4)
+    texts = [("ab"[n % 2], rare_words(rng, 20)) for n in range(40)]
     copies = [(label, f"{text.upper()} !") for label, text in texts]
     result = sh("sem-classify --report rows", as_tsv(texts + copies))
     folds = [row["fold"] for row in result.records]
@@ -118,8 +118,8 @@ def test_duplicates_never_straddle_a_fold(sh):
 
 
 def test_reports_agree_with_scikit_learn(sh):
-    chance = random.Random(5)
-    noisy = [(chance.choice([label] * 4 + list(TOPICS)), text) for label, text in topical()]
+    rng = random.Random(5)
+    noisy = [(rng.choice([label] * 4 + list(TOPICS)), text) for label, text in topical()]
     rows, [summary, *_], classes, confusion = (
         sh(f"sem-classify --report {report}", as_tsv(noisy)).records
         for report in ("rows", "summary", "classes", "confusion")
@@ -170,8 +170,8 @@ def test_uneven_classes(sh):
 
 
 def test_length_baseline_sees_length(sh):
-    chance = random.Random(6)
-    rows = [(str(size), rare_words(chance, size + n % 5)) for size in (10, 60) for n in range(20)]
+    rng = random.Random(6)
+    rows = [(str(size), rare_words(rng, size + n % 5)) for size in (10, 60) for n in range(20)]
     assert accuracies(sh("sem-classify", as_tsv(rows)))["length"] == 100
 
 

@@ -12,17 +12,17 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 from test_classify import TOPICS, as_tsv, make_space, topical
 
-from semtools.arrays import Csr
+from semtools.classification.classifiers import CLASSIFIERS
+from semtools.classification.dataset import Schema, joined
+from semtools.classification.reading import read_evidence
+from semtools.classification.terms import FAMILIES
 from semtools.corpus import Corpus
 from semtools.errors import SemError
+from semtools.formats.documents.plain import Origin, plain_batches
 from semtools.formats.models import read_model
-from semtools.formats.plain import Origin, plain_batches
-from semtools.formats.sources import Source
-from semtools.learning.classification.classifiers import CLASSIFIERS
-from semtools.learning.classification.evidence import Schema, joined
-from semtools.learning.classification.reading import read_evidence
-from semtools.learning.classification.terms import FAMILIES
-from semtools.tape import Store
+from semtools.formats.streams.sources import Source
+from semtools.runtime.spilling import MemoryBudget
+from semtools.sparse.csr import Csr
 from semtools.text.lexicon import Lexicon
 from semtools.text.tokenizer import Text
 
@@ -37,7 +37,7 @@ def text_of(lines, chunk=1 << 20):
 
 def counted_terms(lines, chunk=1 << 20):
     schema = Schema(TURKISH, {name: Lexicon() for name in FAMILIES})
-    evidence = joined(read_evidence(text_of(lines, chunk), schema, Store(), learns=True))
+    evidence = joined(read_evidence(text_of(lines, chunk), schema, MemoryBudget(), learns=True))
     terms = {}
     for name, counts in evidence.values.items():
         words = schema.columns[name].words()
@@ -248,7 +248,7 @@ def test_damage_is_refused_or_harmless(tmp_path, rule):
             loaded.append(read_model(source))
     assert len(loaded) < len(variants) / 4
     for model in loaded:
-        [evidence] = read_evidence(text_of(["elma kedi zzz"]), model.schema, Store())
+        [evidence] = read_evidence(text_of(["elma kedi zzz"]), model.schema, MemoryBudget())
         assert np.isfinite(model.predict(evidence, np.arange(1))[1]).all()
 
 

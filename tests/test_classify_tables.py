@@ -14,9 +14,9 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 from test_classify import TOPICS, accuracies, as_tsv, make_space, topical
 
-from semtools.arrays import Csr
-from semtools.learning.classification import dual
-from semtools.learning.classification.products import gram_matrix
+from semtools.classification import linear_solver as dual
+from semtools.classification.products import gram_matrix
+from semtools.sparse.csr import Csr
 
 # PaceRegression.coefficients() of Weka 3.6.14 with its default estimator, the intercept first,
 # on `pace_problem(seed, height, width)` with a response of 1 for the class `yes`.
@@ -38,9 +38,9 @@ def as_csv(values, labels):
 
 
 def clouds(seed, height=150):
-    chance = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     classes = np.arange(height) % 3
-    values = (chance.normal(size=(height, 4)) + 1.5 * np.eye(4)[classes]) * [1, 10, 100, 0.1] + 5
+    values = (rng.normal(size=(height, 4)) + 1.5 * np.eye(4)[classes]) * [1, 10, 100, 0.1] + 5
     return values, np.array(["a", "b", "c"])[classes]
 
 
@@ -104,9 +104,9 @@ def test_scores_agree_with_other_libraries(sh, classifier):
 
 @pytest.mark.parametrize("density", [0.02, 0.3])
 def test_svm_on_sparse_rows_with_and_without_a_gram_matrix(density):
-    chance = np.random.default_rng(0)
-    shares = 2 * density * chance.random(1500) ** 1.2
-    values = (chance.random((120, 1500)) * (chance.random((120, 1500)) < shares) / 8).astype("f4")
+    rng = np.random.default_rng(0)
+    shares = 2 * density * rng.random(1500) ** 1.2
+    values = (rng.random((120, 1500)) * (rng.random((120, 1500)) < shares) / 8).astype("f4")
     classes = np.arange(120) % 4
     assert gram_matrix(Csr.of(values)) == pytest.approx(values @ values.T, abs=1e-5)
     weights, bias = dual.solve(Csr.of(values), classes, 4, 1.0)
@@ -115,11 +115,11 @@ def test_svm_on_sparse_rows_with_and_without_a_gram_matrix(density):
 
 
 def pace_problem(seed, height, width):
-    chance = random.Random(seed)
-    cells = [[round(chance.random() * 10, 2) for _ in range(width)] for _ in range(height)]
+    rng = random.Random(seed)
+    cells = [[round(rng.random() * 10, 2) for _ in range(width)] for _ in range(height)]
     values = np.array(cells)
     values[:, 1] += values[:, 0]
-    sums = values @ 0.7 ** np.arange(width) + [chance.random() * 8 for _ in range(height)]
+    sums = values @ 0.7 ** np.arange(width) + [rng.random() * 8 for _ in range(height)]
     return values, np.where(sums > np.median(sums), "yes", "no")
 
 

@@ -8,10 +8,10 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 from support import as_lines
 
-from semtools.learning.clusters import matching_accuracy, numbered
-from semtools.learning.hierarchy import LINKAGES, cut, leaf_order, merge_tree
-from semtools.learning.kmeans import kmeans
-from semtools.learning.mixture import mixture
+from semtools.clustering.clusters import matching_accuracy, numbered
+from semtools.clustering.hierarchy import LINKAGES, cut, leaf_order, merge_tree
+from semtools.clustering.kmeans import kmeans
+from semtools.clustering.mixture import mixture
 
 METHODS = ("kmeans", "em", "hierarchical", "communities")
 SIX = "word\tx\ty\na\t0\t0\nb\t9\t9\nc\t0\t1\nd\t9\t8\ne\t1\t0\nf\t8\t9\n"
@@ -19,10 +19,10 @@ TOPICS = [[f"{letter}{number}" for number in range(6)] for letter in "abc"]
 
 
 def blobs(seed, sizes, width=4, apart=8):
-    chance = np.random.default_rng(seed)
-    truth = chance.permutation(np.repeat(np.arange(len(sizes)), sizes))
-    centres = apart * chance.normal(size=(len(sizes), width))
-    return centres[truth] + chance.normal(size=(len(truth), width)), truth
+    rng = np.random.default_rng(seed)
+    truth = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    centres = apart * rng.normal(size=(len(sizes), width))
+    return centres[truth] + rng.normal(size=(len(truth), width)), truth
 
 
 def as_table(points):
@@ -44,8 +44,8 @@ def inertia(points, clusters):
 
 
 def write_topics(sh):
-    chance = np.random.default_rng(0)
-    texts = [(n % 3, " ".join(chance.choice(TOPICS[n % 3], 12))) for n in range(60)]
+    rng = np.random.default_rng(0)
+    texts = [(n % 3, " ".join(rng.choice(TOPICS[n % 3], 12))) for n in range(60)]
     rows = [f"d{number}\tt{topic}\t{text}\n" for number, (topic, text) in enumerate(texts)]
     sh.write("docs.tsv", "id\tlabel\ttext\n" + "".join(rows))
 
@@ -151,17 +151,17 @@ def test_ties_and_copies(rows, count):
 @pytest.mark.parametrize("size", [300, 9000])
 @pytest.mark.parametrize(("ours", "theirs"), [("diagonal", "diag"), ("full", "full")])
 def test_em_agrees_with_scikit_learn_where_kmeans_fails(ours, theirs, size):
-    chance = np.random.default_rng(3)
-    points = np.vstack([chance.normal(0, 0.2, (size, 20)), chance.normal(0.7, 2, (size, 20))])
+    rng = np.random.default_rng(3)
+    points = np.vstack([rng.normal(0, 0.2, (size, 20)), rng.normal(0.7, 2, (size, 20))])
     expected = GaussianMixture(2, covariance_type=theirs, random_state=0).fit_predict(points)
     assert adjusted_rand_score(expected, mixture(points, 2, covariance=ours)) > 0.99
     assert adjusted_rand_score(expected, kmeans(points, 2)) < 0.8
 
 
 def test_full_covariance_follows_slanting_clusters(sh):
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     truth = np.arange(400) % 2
-    along, across = chance.normal(0, 1, 400) + 2.5 * truth, chance.normal(0, 0.1, 400) + truth
+    along, across = rng.normal(0, 1, 400) + 2.5 * truth, rng.normal(0, 0.1, 400) + truth
     table = as_table(np.c_[along + across, along - across])
     full = found(sh("sem-cluster --method em -k 2 --covariance full", table))
     assert adjusted_rand_score(truth, full) == 1
@@ -199,8 +199,8 @@ def test_frames_default_to_communities_and_every_word_gets_a_row(sh):
 
 @pytest.mark.parametrize("stage", ["cat", "sem-embed -d 3"])
 def test_senses(sh, stage):
-    chance = np.random.default_rng(0)
-    lines = [[*chance.choice(TOPICS[n % 3], 4), *["yüz"] * (n % 3 < 2)] for n in range(300)]
+    rng = np.random.default_rng(0)
+    lines = [[*rng.choice(TOPICS[n % 3], 4), *["yüz"] * (n % 3 < 2)] for n in range(300)]
     sh(f"sem-cooc --lang tr | {stage} > table", as_lines(lines))
     result = sh("sem-cluster table --senses YÜZ --neighbours 12 --sets")
     assert sets(result) == set(map(frozenset, TOPICS[:2]))

@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import as_lines, random_documents
 
-from semtools import threads
 from semtools.counting.contexts import count_text
-from semtools.counting.job import Counting
-from semtools.formats.documents import Reading, read_corpus
-from semtools.formats.folders import document_files
-from semtools.formats.spill import SpillFile
-from semtools.tape import Store
+from semtools.counting.job import CountOptions
+from semtools.formats.documents.folders import document_files
+from semtools.formats.documents.reader import ReadOptions, read_corpus
+from semtools.runtime import threads
+from semtools.runtime.spill_file import SpillFile
+from semtools.runtime.spilling import MemoryBudget
 from semtools.text.tokenizer import Text
 from semtools.text.vocabulary import Pruning
 
@@ -193,7 +193,7 @@ def test_an_option_without_effect_is_refused(sh):
     assert "--window" in sh.fails("sem-cooc --context document -w 2", "a", status=2)
 
 
-class Cramped(Store):
+class Cramped(MemoryBudget):
     def __init__(self, room):
         super().__init__(200 << 20, SpillFile())
         self.room = room
@@ -203,8 +203,8 @@ class Cramped(Store):
 
 
 def counted(path, counting, chunk_bytes=1 << 20, store=None):
-    corpus = read_corpus(document_files([str(path)]), Reading(chunk_bytes=chunk_bytes))
-    table = count_text(Text(corpus, {"lang": "tr"}), counting, Pruning(2), store or Store())
+    corpus = read_corpus(document_files([str(path)]), ReadOptions(chunk_bytes=chunk_bytes))
+    table = count_text(Text(corpus, {"lang": "tr"}), counting, Pruning(2), store or MemoryBudget())
     values = table.values
     return (
         table.rows,
@@ -217,17 +217,17 @@ def counted(path, counting, chunk_bytes=1 << 20, store=None):
 
 def test_buffer_edges(tmp_path):
     (tmp_path / "text").write_text("ığ üş " * 1000)
-    assert counted(tmp_path / "text", Counting(window=1), chunk_bytes=7)[-1] == [1999, 1999]
+    assert counted(tmp_path / "text", CountOptions(window=1), chunk_bytes=7)[-1] == [1999, 1999]
 
 
 WAYS = [
-    Counting(window=2),
-    Counting(window=7, weight="harmonic"),
-    Counting(window=2, count="once"),
-    Counting("sentence"),
-    Counting("document", count="all"),
-    Counting("frame"),
-    Counting(columns="documents"),
+    CountOptions(window=2),
+    CountOptions(window=7, weight="harmonic"),
+    CountOptions(window=2, count="once"),
+    CountOptions("sentence"),
+    CountOptions("document", count="all"),
+    CountOptions("frame"),
+    CountOptions(columns="documents"),
 ]
 
 

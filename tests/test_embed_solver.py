@@ -6,9 +6,9 @@ import scipy.sparse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semtools.arrays import Csr
 from semtools.embedding.lanczos import Operator, leading_eigenpairs
-from semtools.embedding.products import times
+from semtools.sparse.csr import Csr
+from semtools.sparse.products import times
 
 SIZE = 1500
 SPECTRA = {

@@ -45,8 +45,8 @@ def test_similarities_however_they_are_saved(sh, gold):
 
 
 def test_each_column_of_scores_gets_a_row_equal_to_scipys(sh):
-    chance = np.random.default_rng(0)
-    vectors, ratings = chance.normal(size=(40, 5)), chance.integers(0, 6, (20, 2))
+    rng = np.random.default_rng(0)
+    vectors, ratings = rng.normal(size=(40, 5)), rng.integers(0, 6, (20, 2))
     gold = "QID,sim,word1,word2,rel\n"
     gold += "".join(f"{n},{a},w{n},w{n + 20},{b}\n" for n, (a, b) in enumerate(ratings))
     records = evaluate(sh, gold, space=as_space([f"w{n}" for n in range(40)], vectors)).records
@@ -59,10 +59,10 @@ def test_each_column_of_scores_gets_a_row_equal_to_scipys(sh):
 
 @pytest.mark.parametrize("limit", [12, 16])
 def test_analogies_equal_gensims(sh, limit):
-    chance = np.random.default_rng(1)
+    rng = np.random.default_rng(1)
     words = [f"w{n}" for n in range(14)] + ["W1", "W2"]
-    vectors = chance.normal(size=(16, 3)).astype(np.float32)
-    questions = (" ".join(f"w{n}" for n in chance.choice(15, 4, False)) for _ in range(600))
+    vectors = rng.normal(size=(16, 3)).astype(np.float32)
+    questions = (" ".join(f"w{n}" for n in rng.choice(15, 4, False)) for _ in range(600))
     gold = ": one\n" + "\n".join(questions) + "\n: two\nW3 W4 W5 W6\n"
     (record,) = evaluate(sh, gold, f"--max-words {limit}", as_space(words, vectors)).records
     peer = KeyedVectors(3)

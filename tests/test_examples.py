@@ -13,24 +13,24 @@ def topic_words(topic):
     return [f"{topic[:3]}{letter}x" for letter in "abcdefghijkl"]
 
 
-def text_on(topic, chance, length=40):
-    return " ".join(chance.choices([*topic_words(topic), "ışığı", "ve", "bir"], k=length))
+def text_on(topic, rng, length=40):
+    return " ".join(rng.choices([*topic_words(topic), "ışığı", "ve", "bir"], k=length))
 
 
 @pytest.fixture
 def make(sh):
-    chance = random.Random(0)
-    corpus = "".join(text_on(topic, chance, 12) + "\n" for topic in TOPICS * 150)
+    rng = random.Random(0)
+    corpus = "".join(text_on(topic, rng, 12) + "\n" for topic in TOPICS * 150)
     sh.write("my data/en/wiki.txt", corpus)
     sh.write("my data/tr/news.txt", corpus)
     gold = "".join(f"0,{topic},{word}\n" for topic in TOPICS for word in [*topic_words(topic), ""])
     sh.write("my data/en/gold/ap.csv", ",category,word\n" + gold)
-    columns = [f"{n}\t{topic}\t{text_on(topic, chance)}\n" for n, topic in enumerate(TOPICS * 12)]
+    columns = [f"{n}\t{topic}\t{text_on(topic, rng)}\n" for n, topic in enumerate(TOPICS * 12)]
     sh.write("my data/tr/630koseyazisi.tsv", "id\tlabel\ttext\n" + "".join(columns))
     for part in ("train", "test"):
         for number, topic in enumerate(TOPICS * 12):
             name = f"my data/tr/1150haber/{part}/{topic}/{number}.txt"
-            sh.write(name, text_on(topic, chance).encode("cp1254"))
+            sh.write(name, text_on(topic, rng).encode("cp1254"))
 
     def run(folder, settings="", status=0):
         places = f"DATA={quote(str(sh.folder / 'my data'))} OUT={sh.folder / 'out'}"

@@ -8,11 +8,11 @@ import warnings
 import numpy as np
 import pytest
 
-from semtools.arrays import Csr
 from semtools.cli.table_input import open_table
 from semtools.cli.text_input import TextOptions
 from semtools.errors import SemError
 from semtools.formats import lists
+from semtools.sparse.csr import Csr
 
 ROUNDS = int(os.environ.get("SEM_FUZZ_ROUNDS", 300))
 BITS = [
@@ -41,23 +41,23 @@ BITS = [
 ]
 
 
-def mutated(content, chance):
+def mutated(content, rng):
     content = bytearray(content)
-    for _ in range(chance.randint(1, 4)):
-        at, other = (chance.randint(0, len(content)) for _ in range(2))
-        span = slice(at, at + chance.choice([0, 1, 1, 3, 20, 10**6]))
-        content[span] = chance.choice(
-            [b"", chance.choice(BITS), content[other : other + 15], chance.randbytes(1)]
+    for _ in range(rng.randint(1, 4)):
+        at, other = (rng.randint(0, len(content)) for _ in range(2))
+        span = slice(at, at + rng.choice([0, 1, 1, 3, 20, 10**6]))
+        content[span] = rng.choice(
+            [b"", rng.choice(BITS), content[other : other + 15], rng.randbytes(1)]
         )
     return bytes(content)
 
 
 def fuzz(path, seed, read):
-    chance = random.Random(0)
+    rng = random.Random(0)
     path.write_bytes(seed)
     read(str(path))
     for _ in range(ROUNDS):
-        path.write_bytes(content := mutated(seed, chance))
+        path.write_bytes(content := mutated(seed, rng))
         try:
             with contextlib.suppress(SemError), warnings.catch_warnings(action="error"):
                 read(str(path))

@@ -36,8 +36,8 @@ def test_processes_may_compile_at_the_same_time(sh):
 
 
 def test_a_lexicon_numbers_words_as_a_dict_does():
-    chance = random.Random(0)
-    words = ["".join(chance.choices("aı\0", k=chance.randint(0, 20))) for _ in range(20_000)]
+    rng = random.Random(0)
+    words = ["".join(rng.choices("aı\0", k=rng.randint(0, 20))) for _ in range(20_000)]
     numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
     lexicon = Lexicon()
     assert lexicon.intern(spans_of(words)).tolist() == [numbers[word] for word in words]

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from support import as_lines, environment, random_documents
 
-from semtools.formats.spill import SpillFile
-from semtools.memory import parse_size, usable_memory
-from semtools.tape import Store
+from semtools.runtime.memory import parse_size, usable_memory
+from semtools.runtime.spill_file import SpillFile
+from semtools.runtime.spilling import MemoryBudget
 
 
 def test_sizes():
@@ -34,7 +34,7 @@ def test_usable_memory_heeds_ulimit(monkeypatch):
 
 
 def test_a_spilled_tape_reads_back_and_widens():
-    tape = Store(0, SpillFile()).tape(np.int32)
+    tape = MemoryBudget(0, SpillFile()).spill_array(np.int32)
     for piece in (np.arange(3, dtype=np.int32), np.empty(0, np.int32), np.array([2**40, 5])):
         tape.append(piece)
     assert tape[1:4].tolist() == [1, 2, 2**40] and tape[:2].dtype == np.int64

@@ -10,7 +10,7 @@ from test_cooc import Cramped
 from semtools.corpus import corpus_of
 from semtools.counting.ngrams import frequent_runs
 from semtools.counting.phrase_scores import SCORES
-from semtools.tape import Store
+from semtools.runtime.spilling import MemoryBudget
 from semtools.text.tokenizer import Text
 from semtools.text.vocabulary import record
 
@@ -137,7 +137,7 @@ def test_runs_do_not_depend_on_memory(monkeypatch):
         )
         return [[column.tolist() for column in level] for level in found]
 
-    expected = levels(Store())
+    expected = levels(MemoryBudget())
     monkeypatch.setattr("semtools.counting.ngrams._PIECE", 37)
     assert levels(Cramped(5000)) == expected
 

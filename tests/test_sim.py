@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import as_lines, random_documents
 
-from semtools.arrays import Csr
 from semtools.similarity.neighbours import top
+from semtools.sparse.csr import Csr
 
 SPACE = "word\tx\ty\tz\nkedi\t1\t0\t0\nköpek\t3\t4\t0\nelma\t0\t0\t2\nkuş\t1\t1\t1\n"
 DOCUMENTS = random_documents(4, documents=40, words=30, longest=8)

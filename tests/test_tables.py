@@ -12,9 +12,9 @@ import scipy.sparse
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from semtools.arrays import Csr
 from semtools.cli.output import TableOutput
 from semtools.cli.table_input import open_table
+from semtools.sparse.csr import Csr
 from semtools.table import Table
 
 AWKWARD = [
@@ -47,18 +47,18 @@ def tables(draw):
     kind = draw(st.sampled_from(["counts", "similarities", "space", "features"]))
     is_square = kind in ("counts", "similarities") and draw(st.booleans())
     columns = rows if is_square else draw(st.lists(WORDS, min_size=1, max_size=4, unique=True))
-    chance = np.random.default_rng(draw(st.integers(0, 99)))
+    rng = np.random.default_rng(draw(st.integers(0, 99)))
     shape = (len(rows), len(columns))
     table = Table(
         kind,
-        chance.normal(size=shape) * 10.0 ** chance.integers(-30, 30),
+        rng.normal(size=shape) * 10.0 ** rng.integers(-30, 30),
         rows,
         columns,
         {"lang": "tr", "stopwords": draw(WORDS)},
     )
     if kind == "counts":
         return replace(
-            table, values=Csr.of(chance.integers(0, 2, shape) * chance.integers(1, 2**40, shape))
+            table, values=Csr.of(rng.integers(0, 2, shape) * rng.integers(1, 2**40, shape))
         )
     labels = draw(st.none() | st.lists(WORDS, min_size=len(rows), max_size=len(rows)))
     return replace(

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semtools.formats.documents import Reading, read_corpus
-from semtools.formats.folders import document_files
+from semtools.formats.documents.folders import document_files
+from semtools.formats.documents.reader import ReadOptions, read_corpus
 from semtools.text import tokenizer
 from semtools.text.tokenizer import Text, spell_documents
 
@@ -146,7 +146,7 @@ def test_tokenising_first_changes_nothing(sh, sample, options, command):
 
 
 def spelled(path, chunk_bytes, **more):
-    corpus = read_corpus(document_files([str(path)]), Reading(chunk_bytes=chunk_bytes))
+    corpus = read_corpus(document_files([str(path)]), ReadOptions(chunk_bytes=chunk_bytes))
     batches = Text(corpus, {"lang": "tr", **more}).tokens(forgetful=True)
     return b"".join(batch.text for batch in spell_documents(batches, words_only=False))
 

@@ -36,10 +36,10 @@ def test_two_authors_who_differ_only_in_length(columns):
     sh, texts = columns
     long_enough = [words for _, words in texts if len(words) >= 400]
     extended, plain = [], []
-    for chance in map(random.Random, range(4)):
+    for rng in map(random.Random, range(4)):
         excerpts = []
-        for words, size in zip(chance.sample(long_enough, 70), [100, 400] * 35, strict=True):
-            start = chance.randrange(len(words) - size + 1)
+        for words, size in zip(rng.sample(long_enough, 70), [100, 400] * 35, strict=True):
+            start = rng.randrange(len(words) - size + 1)
             excerpts.append((size, words[start : start + size]))
         extended.append(accuracy(sh, "--extended", excerpts))
         plain.append(accuracy(sh, "", excerpts))

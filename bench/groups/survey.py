@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bench.harness import Bench, Run
+from semtools.classification.classifiers import CLASSIFIERS
+from semtools.classification.features import FEATURE_SETS
 from semtools.cli.convert import WRITERS
+from semtools.clustering.methods import METHODS
 from semtools.counting.contexts import COLUMNS, CONTEXTS
 from semtools.counting.phrase_scores import SCORES
 from semtools.embedding.distances import DISTANCES
-from semtools.learning.classification.classifiers import CLASSIFIERS
-from semtools.learning.classification.features import FEATURE_SETS
-from semtools.learning.groupings import GROUPINGS
 from semtools.plots.composition import KINDS
 from semtools.similarity.measures import MEASURES
 
@@ -84,7 +84,7 @@ def _tables(names: dict[str, str], word: str) -> Iterator[Job]:
             f"sem-sim {word} -s",
             "sem-sim -k 10 -s",
             *(f"sem-convert --to {name}" for name in WRITERS),
-            *(f"sem-cluster --max-words 5000 --method {name}" for name in GROUPINGS),
+            *(f"sem-cluster --max-words 5000 --method {name}" for name in METHODS),
             *(f"sem-plot --format png --kind {name}" for name in KINDS),
         ],
     }

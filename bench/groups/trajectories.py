@@ -50,9 +50,9 @@ def length_alone(bench: Bench) -> None:
     texts = [text for text in texts if len(text) >= 400]
     for short in (200, 100, 50):
         for seed in range(8):
-            chance, lines = random.Random(seed), ["label\ttext"]
-            for text, size in zip(chance.sample(texts, 70), [short, 400] * 35, strict=True):
-                start = chance.randrange(len(text) - size + 1)
+            rng, lines = random.Random(seed), ["label\ttext"]
+            for text, size in zip(rng.sample(texts, 70), [short, 400] * 35, strict=True):
+                start = rng.randrange(len(text) - size + 1)
                 lines.append(f"{size}\t{' '.join(text[start : start + size])}")
             (bench.scratch / f"cut{seed}.tsv").write_text("\n".join(lines), "utf-8")
         extended, plain = (

@@ -13,10 +13,11 @@ from typing import Annotated, Any
 
 import typer
 
-from semtools import __version__, progress, threads
+from semtools import __version__
 from semtools.cli.safety import check_files, check_one_space
 from semtools.cli.terminal import StandardError
 from semtools.errors import UsageError
+from semtools.runtime import progress, threads
 
 
 def _show_version(wanted: bool) -> None:

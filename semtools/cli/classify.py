@@ -6,25 +6,25 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from semtools.classification import validation
+from semtools.classification.classifiers import Tuning
+from semtools.classification.dataset import COUNTS
+from semtools.classification.features import Limits
+from semtools.classification.model import Plan, train
+from semtools.classification.reports import REPORTS, Report, marking_features
+from semtools.classification.terms import FAMILIES
 from semtools.cli.classify_input import Examples, Opener
-from semtools.cli.classify_options import Learning, Reporting
+from semtools.cli.classify_options import ReportOptions, TrainOptions
 from semtools.cli.options import Seed, refuse_unless
 from semtools.cli.output import Output
 from semtools.cli.table_input import LabelledSelection
 from semtools.cli.text_input import TextOptions
 from semtools.errors import SemError, UsageError
 from semtools.formats.models import read_model, write_model
-from semtools.formats.sinks import open_sink
-from semtools.formats.sources import STANDARD_INPUT, Source
-from semtools.learning.classification import validation
-from semtools.learning.classification.classifiers import Tuning
-from semtools.learning.classification.evidence import COUNTS
-from semtools.learning.classification.features import Limits
-from semtools.learning.classification.model import Plan, train
-from semtools.learning.classification.reports import REPORTS, Report, marking_features
-from semtools.learning.classification.terms import FAMILIES
-from semtools.memory import return_large_blocks
-from semtools.progress import note
+from semtools.formats.streams.sinks import open_sink
+from semtools.formats.streams.sources import STANDARD_INPUT, Source
+from semtools.runtime.memory import return_large_blocks
+from semtools.runtime.progress import note
 
 _FOLDS = 10
 _MARKS = 10
@@ -38,8 +38,8 @@ def main(
             metavar="[INPUT]...", help="Documents or one table; standard input for none or -."
         ),
     ] = None,
-    learning: Learning,
-    reporting: Reporting,
+    learning: TrainOptions,
+    reporting: ReportOptions,
     model: Annotated[
         str | None, typer.Option(metavar="FILE", help="Predict with this saved model.")
     ] = None,
@@ -95,7 +95,7 @@ def main(
 
 
 def _predict(
-    path: str, opener: Opener, inputs: list[str], reporting: Reporting, output: Output
+    path: str, opener: Opener, inputs: list[str], reporting: ReportOptions, output: Output
 ) -> None:
     if inputs and reporting.test:
         raise UsageError("with --model, give either input to predict or --test; drop one")
@@ -117,7 +117,7 @@ def _predict(
     output.report(["id", "predicted", "score"], rows)
 
 
-def _limits(examples: Examples, learning: Learning, selection: LabelledSelection) -> Limits:
+def _limits(examples: Examples, learning: TrainOptions, selection: LabelledSelection) -> Limits:
     """Of a table, --max-words and --vocab have already selected the rows."""
     sources = examples.schema.columns.keys()
     has_terms, needs = not sources.isdisjoint(FAMILIES), "to features that count terms"
@@ -129,17 +129,17 @@ def _limits(examples: Examples, learning: Learning, selection: LabelledSelection
 
 
 def _learn(
-    examples: Examples, plan: Plan, opener: Opener, learning: Learning, reporting: Reporting
+    examples: Examples, plan: Plan, opener: Opener, learning: TrainOptions, reporting: ReportOptions
 ) -> Report:
     """Saves the model, if asked to, only once nothing else can fail."""
-    schema, evidence, test = examples.schema, examples.evidence, reporting.test
-    rows, labels = validation.labelled_rows(evidence)
+    schema, dataset, test = examples.schema, examples.dataset, reporting.test
+    rows, labels = validation.labelled_rows(dataset)
     tests = opener.matching([test], schema, "the training set") if test else None
     kind, report = reporting.report or "summary", Report()
     needs_all_rows = test or learning.save or kind == "features"
-    models = list(train(plan, schema, evidence, rows, labels)) if needs_all_rows else []
+    models = list(train(plan, schema, dataset, rows, labels)) if needs_all_rows else []
     if kind == "features":
-        marks = models[0].marks(evidence, rows, labels)
+        marks = models[0].marks(dataset, rows, labels)
         report = marking_features(models[0], marks, reporting.top or _MARKS)
     elif tests:
         outcome = validation.tested(models, tests)
@@ -149,7 +149,7 @@ def _learn(
     elif learning.folds != 0:
         try:
             folds = learning.folds or _FOLDS
-            outcome = validation.cross_validated(plan, schema, evidence, rows, labels, folds)
+            outcome = validation.cross_validated(plan, schema, dataset, rows, labels, folds)
             report = REPORTS[kind](outcome)
         except validation.TooFewToValidate as problem:
             if not learning.save:

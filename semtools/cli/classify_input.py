@@ -7,34 +7,34 @@ from functools import cached_property
 
 import numpy as np
 
-from semtools.cli.classify_tables import holds_table, read_features
-from semtools.cli.options import refuse_unless
-from semtools.cli.table_input import LabelledSelection, open_space, space_path
-from semtools.cli.text_input import TextOptions
-from semtools.errors import UsageError
-from semtools.formats.lists import read_labels, read_words
-from semtools.formats.sources import Source
-from semtools.formats.spill import SpillFile
-from semtools.learning.classification.classifiers import CLASSIFIERS
-from semtools.learning.classification.evidence import (
-    Evidence,
+from semtools.classification.classifiers import CLASSIFIERS
+from semtools.classification.dataset import (
+    Dataset,
     Schema,
     joined,
-    table_evidence,
+    table_dataset,
     table_schema,
     with_duplicate_rows,
 )
-from semtools.learning.classification.features import (
+from semtools.classification.features import (
     FEATURE_SETS,
     FOR_RAW_TEXT,
     FOR_TOKENS,
     TABLE_BLOCKS,
     Block,
 )
-from semtools.learning.classification.reading import SPACE_SOURCES, read_evidence
-from semtools.learning.classification.terms import FAMILIES
+from semtools.classification.reading import SPACE_SOURCES, read_dataset
+from semtools.classification.terms import FAMILIES
+from semtools.cli.classify_tables import holds_table, read_features
+from semtools.cli.options import refuse_unless
+from semtools.cli.table_input import LabelledSelection, open_space, space_path
+from semtools.cli.text_input import TextOptions
+from semtools.errors import UsageError
+from semtools.formats.lists import read_labels, read_words
+from semtools.formats.streams.sources import Source
+from semtools.runtime.spill_file import SpillFile
+from semtools.runtime.spilling import MemoryBudget
 from semtools.table import Table
-from semtools.tape import Store
 from semtools.text.lexicon import Lexicon
 from semtools.text.lookup import NOT_FOUND, RowFinder, report_missing
 from semtools.text.rules import WordRules
@@ -44,7 +44,7 @@ from semtools.text.tokenizer import Text
 @dataclass(frozen=True)
 class Examples:
     schema: Schema
-    evidence: Evidence
+    dataset: Dataset
     # The features for each classifier.
     blocks: dict[str, Sequence[Block]]
 
@@ -63,9 +63,9 @@ class Opener:
             refuse_unless(False, "to documents", features=sets or None, space=space_option)
             table = self._table(inputs, first, self.selection)
             schema = table_schema(table)
-            evidence = with_duplicate_rows(table_evidence(table, schema))
+            dataset = with_duplicate_rows(table_dataset(table, schema))
             blocks = [TABLE_BLOCKS[source] for source in schema.columns]
-            return Examples(schema, evidence, dict.fromkeys(classifiers, blocks))
+            return Examples(schema, dataset, dict.fromkeys(classifiers, blocks))
         sets = sets or ["space"] * bool(space_option)
         uses_space = any(block.source in SPACE_SOURCES for block in _blocks(sets))
         refuse_unless(uses_space, "with --features space or traj", space=space_option)
@@ -79,24 +79,24 @@ class Opener:
         fallback = ["tfidf"] if self.selection.vocab else usual
         chosen = {n: _blocks(sets or CLASSIFIERS[n].features or fallback) for n in classifiers}
         schema = self._schema(text, [b.source for each in chosen.values() for b in each], space)
-        evidence = joined(read_evidence(text, schema, Store(0, SpillFile()), learns=True))
+        dataset = joined(read_dataset(text, schema, MemoryBudget(0, SpillFile()), learns=True))
         if self._labels:
-            ids = set(evidence.documents.ids)
+            ids = set(dataset.documents.ids)
             rows = np.array([0 if name in ids else NOT_FOUND for name in self._labels])
             report_missing(list(self._labels), rows, "--labels")
-        return Examples(schema, self._relabelled(evidence), chosen)
+        return Examples(schema, self._relabelled(dataset), chosen)
 
-    def matching(self, inputs: list[str], schema: Schema, owner: str) -> Iterator[Evidence]:
+    def matching(self, inputs: list[str], schema: Schema, owner: str) -> Iterator[Dataset]:
         """More input, read as the training input was."""
         if not schema.is_for_tables:
             unit = "file" if schema.whole_files else None
             text = self.text_options.open(inputs, schema.settings, owner, unit)
-            return map(self._relabelled, read_evidence(text, schema, Store(0, SpillFile())))
+            return map(self._relabelled, read_dataset(text, schema, MemoryBudget(0, SpillFile())))
         first = self._source(inputs[0])
         if not first or (first.head and not holds_table(first, self.text_options.reading().fields)):
             raise UsageError(f"{owner} is for tables, and this is not one; make both alike")
         table = self._table(inputs, first, replace(self.selection, max_words=None, vocab=None))
-        return iter([table_evidence(table, schema)])
+        return iter([table_dataset(table, schema)])
 
     def _source(self, path: str) -> Source | None:
         return None if os.path.isdir(path) else Source(path, self.text_options.encoding)
@@ -123,12 +123,12 @@ class Opener:
     def _labels(self) -> dict[str, str]:
         return read_labels(self.selection.labels) if self.selection.labels else {}
 
-    def _relabelled(self, evidence: Evidence) -> Evidence:
+    def _relabelled(self, dataset: Dataset) -> Dataset:
         """With --labels, a document's label is the one listed for its id."""
         if not self._labels:
-            return evidence
-        labels = [self._labels.get(name, "") for name in evidence.documents.ids]
-        return replace(evidence, documents=replace(evidence.documents, labels=labels))
+            return dataset
+        labels = [self._labels.get(name, "") for name in dataset.documents.ids]
+        return replace(dataset, documents=replace(dataset.documents, labels=labels))
 
 
 def _blocks(sets: Sequence[str]) -> Sequence[Block]:

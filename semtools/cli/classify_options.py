@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
+from semtools.classification.classifiers import CLASSIFIERS
+from semtools.classification.features import FEATURE_SETS, FOR_RAW_TEXT
+from semtools.classification.reports import REPORTS
 from semtools.cli.options import MinCount, SpacePath, choice, refuse_unless
 from semtools.errors import UsageError
-from semtools.formats.sinks import STANDARD_OUTPUT, check_writable
-from semtools.learning.classification.classifiers import CLASSIFIERS
-from semtools.learning.classification.features import FEATURE_SETS, FOR_RAW_TEXT
-from semtools.learning.classification.reports import REPORTS
+from semtools.formats.streams.sinks import STANDARD_OUTPUT, check_writable
 
 _CLASSIFIER_NAMES = [*CLASSIFIERS, "all"]
 
@@ -29,7 +29,7 @@ def _listed(flag: str, given: list[str] | None, known: list[str]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Reporting:
+class ReportOptions:
     test: Annotated[
         str | None, typer.Option(metavar="INPUT", help="Score on this instead of on folds.")
     ] = None
@@ -50,7 +50,7 @@ class Reporting:
 
 
 @dataclass(frozen=True)
-class Learning:
+class TrainOptions:
     classifier: Annotated[list[str] | None, _several("--classifier", _CLASSIFIER_NAMES, "svm")] = (
         None
     )
@@ -89,7 +89,7 @@ class Learning:
     def feature_sets(self) -> list[str]:
         return _listed("--features", self.features, list(FEATURE_SETS))
 
-    def check(self, reporting: Reporting) -> None:
+    def check(self, reporting: ReportOptions) -> None:
         chosen = self.classifiers
         for option in ("cost", "neighbours"):
             users = [name for name, known in CLASSIFIERS.items() if known.option == option]

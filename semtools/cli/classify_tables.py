@@ -5,14 +5,14 @@ from dataclasses import replace
 from semtools.cli.table_input import LabelledSelection
 from semtools.cli.text_input import TextOptions
 from semtools.errors import UsageError
-from semtools.formats.arff import is_arff
+from semtools.formats.documents.structured import Fields
 from semtools.formats.lists import LABEL
-from semtools.formats.records import Layout, clean, column_name, find_layout, is_number
-from semtools.formats.sources import Source
-from semtools.formats.structured import Fields
-from semtools.formats.tables import is_table, read_table
-from semtools.formats.word2vec import is_word2vec
-from semtools.progress import some
+from semtools.formats.streams.records import Layout, clean, column_name, find_layout, is_number
+from semtools.formats.streams.sources import Source
+from semtools.formats.tables.arff import is_arff
+from semtools.formats.tables.reader import is_table, read_table
+from semtools.formats.tables.word2vec import is_word2vec
+from semtools.runtime.progress import some
 from semtools.table import Table
 
 # In words. A longer cell is taken for a text.
@@ -37,9 +37,9 @@ def holds_table(source: Source, fields: Fields) -> bool:
     if is_word2vec(source) or not layout or layout.width < 2:
         return is_word2vec(source)
     label_names = (*LABEL, *fields.names("label"))
-    asides = {at for at, name in enumerate(header) if name in ("id", *label_names)}
+    extra_columns = {at for at, name in enumerate(header) if name in ("id", *label_names)}
     rows = layout.sample[1:_ROWS_JUDGED] or layout.sample
-    cells = [cell for row in rows for at, cell in enumerate(row.cells) if at not in asides]
+    cells = [cell for row in rows for at, cell in enumerate(row.cells) if at not in extra_columns]
     numbers = sum(map(is_number, cells))
     if set(header).isdisjoint(label_names):
         return 2 * numbers >= len(cells) > 0 and _are_short(cells)

@@ -11,14 +11,14 @@ from semtools.cli import options
 from semtools.cli.output import Output
 from semtools.cli.row_choice import Choice, choose_rows
 from semtools.cli.table_input import LabelledSelection
+from semtools.clustering.clusters import matching_accuracy
+from semtools.clustering.communities import holds_ties
+from semtools.clustering.hierarchy import LINKAGES
+from semtools.clustering.methods import METHODS, Task, cluster
+from semtools.clustering.mixture import COVARIANCES
+from semtools.clustering.points import SCALES, default_scale
 from semtools.errors import SemError, UsageError
-from semtools.learning.clusters import matching_accuracy
-from semtools.learning.communities import holds_ties
-from semtools.learning.groupings import GROUPINGS, Task, cluster
-from semtools.learning.hierarchy import LINKAGES
-from semtools.learning.mixture import COVARIANCES
-from semtools.learning.points import SCALES, default_scale
-from semtools.progress import counted, note
+from semtools.runtime.progress import counted, note
 
 _SENSE_NEIGHBOURS = 100
 
@@ -58,7 +58,7 @@ class MethodOptions:
 
     def check(self, method: str) -> None:
         for name, value in vars(self).items():
-            heeding = [key for key, grouping in GROUPINGS.items() if name in grouping.options]
+            heeding = [key for key, grouping in METHODS.items() if name in grouping.options]
             needs = f"to --method {' or '.join(heeding)}"
             options.refuse_unless(method in heeding, needs, **{name: value})
 
@@ -69,7 +69,7 @@ def main(
     method: Annotated[
         str | None,
         options.choice(
-            "--method", GROUPINGS, "kmeans if unset, but communities for frames and senses."
+            "--method", METHODS, "kmeans if unset, but communities for frames and senses."
         ),
     ] = None,
     method_options: MethodOptions,
@@ -117,7 +117,7 @@ def main(
         method_options.check(method)
     chosen = choose_rows(table, selection)
     if senses is not None:
-        from semtools.learning.senses import neighbours_of
+        from semtools.clustering.senses import neighbours_of
 
         near = neighbours_of(senses, chosen.table, chosen.rows, neighbours or _SENSE_NEIGHBOURS)
         chosen = chosen.at(np.searchsorted(chosen.rows, near))

@@ -6,24 +6,30 @@ from typing import Annotated
 
 import typer
 
-from semtools.arrays import Csr
 from semtools.cli import options
 from semtools.cli.output import TableOutput
 from semtools.cli.table_input import LabelledSelection, open_table
 from semtools.errors import UsageError
-from semtools.formats.archive import Archive, is_archive
-from semtools.formats.arff import write_arff
-from semtools.formats.matrix_market import write_matrix_market
-from semtools.formats.npz import read_npz
-from semtools.formats.projector import names_path, with_names, write_projector
-from semtools.formats.sinks import Sink, check_writable, is_terminal, open_sink, output_suffix
-from semtools.formats.sources import STANDARD_INPUT, Source
-from semtools.formats.tables import read_table
-from semtools.formats.tokenized import tokenized_settings
-from semtools.formats.tsv_writer import write_columns, write_tsv
-from semtools.formats.word2vec import write_word2vec
-from semtools.progress import note
+from semtools.formats.documents.tokenized import tokenized_settings
+from semtools.formats.streams.archive import Archive, is_archive
+from semtools.formats.streams.sinks import (
+    Sink,
+    check_writable,
+    is_terminal,
+    open_sink,
+    output_suffix,
+)
+from semtools.formats.streams.sources import STANDARD_INPUT, Source
+from semtools.formats.tables.arff import write_arff
+from semtools.formats.tables.matrix_market import write_matrix_market
+from semtools.formats.tables.npz import read_npz
+from semtools.formats.tables.projector import names_path, with_names, write_projector
+from semtools.formats.tables.reader import read_table
+from semtools.formats.tables.tsv_writer import write_columns, write_tsv
+from semtools.formats.tables.word2vec import write_word2vec
+from semtools.runtime.progress import note
 from semtools.settings import Settings, abridged, is_digest
+from semtools.sparse.csr import Csr
 from semtools.table import Table
 
 WRITERS: dict[str, Callable[[Sink, Table], None]] = {
@@ -80,8 +86,10 @@ def main(
     )
     options.refuse_unless(not to, "without --to", tsv=output.tsv, npz=output.npz)
     if info:
-        facts = _describe(table_path)
-        output.report(["property", "value"], [[list(facts), list(facts.values())]])
+        row_statistics = _describe(table_path)
+        output.report(
+            ["property", "value"], [[list(row_statistics), list(row_statistics.values())]]
+        )
         return
     to = to or (None if output.tsv or output.npz else _BY_SUFFIX.get(output_suffix(output.path)))
     if to == "projector" and output.path in (None, "-"):

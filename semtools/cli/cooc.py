@@ -11,15 +11,15 @@ from semtools.cli.output import TableOutput
 from semtools.cli.table_input import labelled
 from semtools.cli.text_input import TextOptions
 from semtools.counting.contexts import COLUMNS, CONTEXTS, count_text
-from semtools.counting.job import Counting
+from semtools.counting.job import CountOptions
 from semtools.counting.shards import Shards
 from semtools.counting.windows import WEIGHTS, WIDEST_WINDOW
 from semtools.errors import SemError
 from semtools.formats.lists import read_labels, read_words
-from semtools.formats.sources import STANDARD_INPUT, Source
-from semtools.formats.tables import is_table, read_table
+from semtools.formats.streams.sources import STANDARD_INPUT, Source
+from semtools.formats.tables.reader import is_table, read_table
+from semtools.runtime.spilling import MemoryBudget
 from semtools.table import Table
-from semtools.tape import Store
 from semtools.text.vocabulary import Pruning
 
 
@@ -54,7 +54,7 @@ class CountingOptions:
         ),
     ] = None
 
-    def over(self, base: Counting) -> Counting:
+    def over(self, base: CountOptions) -> CountOptions:
         counting = replace(base, **{name: value for name, value in vars(self).items() if value})
         is_square, refuse_unless = counting.columns == "words", options.refuse_unless
         is_window = is_square and counting.context == "window"
@@ -108,7 +108,7 @@ def main(
       sem-cooc --min-count 1 corpus.txt > old.npz
       sem-cooc --min-count 2 old.npz news/ > all.npz
     """
-    store = options.store_for(memory)
+    budget = options.memory_budget(memory)
     options.refuse_unless(not vocab, "without --vocab", labels=labels)
     label_of = read_labels(labels) if labels else {}
     pruning = Pruning(
@@ -117,11 +117,11 @@ def main(
     if cluster:
         from semtools.cli.dask_counting import count_on_cluster
 
-        counting = counting_options.over(Counting())
-        table = count_on_cluster(cluster, inputs or [], text_options, counting, pruning, store)
+        counting = counting_options.over(CountOptions())
+        table = count_on_cluster(cluster, inputs or [], text_options, counting, pruning, budget)
     else:
         table = _count_here(
-            inputs or [STANDARD_INPUT], text_options, counting_options, pruning, store
+            inputs or [STANDARD_INPUT], text_options, counting_options, pruning, budget
         )
     if label_of:
         table = labelled(table, label_of, "the list")
@@ -133,7 +133,7 @@ def _count_here(
     text_options: TextOptions,
     counting_options: CountingOptions,
     pruning: Pruning,
-    store: Store,
+    budget: MemoryBudget,
 ) -> Table:
     shards, texts, opened = Shards(), [], {}
     for path in inputs:
@@ -148,8 +148,8 @@ def _count_here(
         elif source:
             opened[path] = source
     like = shards.outlines[0].settings if shards.outlines else None
-    counting = counting_options.over(Counting.from_settings(like or {}))
-    if like is not None and counting != Counting.from_settings(like):
+    counting = counting_options.over(CountOptions.from_settings(like or {}))
+    if like is not None and counting != CountOptions.from_settings(like):
         raise SemError("the counts were made another way; leave out the counting options")
     if texts and like is not None and "lang" not in like:
         raise SemError("nothing says how these counts were made; count the text separately")
@@ -158,8 +158,10 @@ def _count_here(
         text = text_options.open(texts, like, "the counts", opened=opened, html_lists=is_html)
         text = text.with_terms(pruning.terms)
         if like is None:
-            return count_text(text, counting, pruning, store)
-        shards.take("the new text", count_text(text, counting, Pruning(1), store))
+            return count_text(text, counting, pruning, budget)
+        shards.take("the new text", count_text(text, counting, Pruning(1), budget))
     else:
         text_options.matching(like or {}, "the counts")
-    return shards.plan(replace(pruning, min_count=pruning.min_count or 1)).add(shards.values, store)
+    return shards.plan(replace(pruning, min_count=pruning.min_count or 1)).add(
+        shards.values, budget
+    )

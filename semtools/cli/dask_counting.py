@@ -13,19 +13,20 @@ from typing import Any
 
 import numpy as np
 
-from semtools import threads
-from semtools.arrays import Array, Csr, running_sum, stack_rows
+from semtools.arrays import Array, running_sum
 from semtools.cli.text_input import TextOptions
-from semtools.counting.algebra import summed
 from semtools.counting.contexts import CONTEXTS, count_text
-from semtools.counting.job import Counting
+from semtools.counting.job import CountOptions
 from semtools.counting.shards import Placement, Plan, Shards
 from semtools.errors import NoWordsError, SemError, UsageError
-from semtools.formats.documents import Reading, read_corpus, read_html_lists
-from semtools.formats.folders import DocumentFile, document_files
-from semtools.progress import track
+from semtools.formats.documents.folders import DocumentFile, document_files
+from semtools.formats.documents.reader import ReadOptions, read_corpus, read_html_lists
+from semtools.runtime import threads
+from semtools.runtime.progress import track
+from semtools.runtime.spilling import MemoryBudget
+from semtools.sparse.algebra import summed
+from semtools.sparse.csr import Csr, stack_rows
 from semtools.table import Table
-from semtools.tape import Store
 from semtools.text.tokenizer import Text
 from semtools.text.vocabulary import Pruning
 
@@ -39,9 +40,9 @@ def count_on_cluster(
     address: str,
     inputs: list[str],
     text_options: TextOptions,
-    counting: Counting,
+    counting: CountOptions,
     pruning: Pruning,
-    store: Store,
+    budget: MemoryBudget,
 ) -> Table:
     if not inputs or not all(os.path.isfile(path) or os.path.isdir(path) for path in inputs):
         raise UsageError("--cluster needs files that the workers can read; name files or folders")
@@ -67,7 +68,7 @@ def count_on_cluster(
         if not counted:
             raise NoWordsError("the input holds no words; check the files")
         plan = outlines.plan(pruning)
-        return plan.finished(_added_by_workers(cluster, plan, counted, slots), store)
+        return plan.finished(_added_by_workers(cluster, plan, counted, slots), budget)
 
 
 def _shares(files: list[DocumentFile], slots: int) -> list[list[DocumentFile]]:
@@ -94,7 +95,7 @@ def _added_by_workers(
 
 
 def _count_files(
-    files: list[DocumentFile], reading: Reading, recipe: Text, counting: Counting
+    files: list[DocumentFile], reading: ReadOptions, recipe: Text, counting: CountOptions
 ) -> Table | None:
     # Dask runs a task a thread already.
     threads.set_jobs(1)
@@ -102,7 +103,7 @@ def _count_files(
     if corpus.tokenized != recipe.corpus.tokenized:
         raise SemError(f"{files[0].path} is not tokenised as the first input is; give one kind")
     try:
-        table = count_text(replace(recipe, corpus=corpus), counting, Pruning(1), Store())
+        table = count_text(replace(recipe, corpus=corpus), counting, Pruning(1), MemoryBudget())
     except NoWordsError:
         if counting.columns != "words":
             raise

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from semtools.cli.output import Output
-from semtools.formats.tokenized import write_tokenized
+from semtools.formats.documents.tokenized import write_tokenized
+from semtools.runtime.threads import background
 from semtools.text.tokenizer import Text, TokenBatch, spell_documents
-from semtools.threads import background
 
 Plain = Annotated[
     bool, typer.Option("--plain", help="Write bare words, a line a document, for other tools.")

@@ -6,7 +6,7 @@ from semtools.corpus import corpus_of
 from semtools.embedding.documents import document_vectors
 from semtools.embedding.search import nearest_documents
 from semtools.errors import SemError
-from semtools.progress import Listener, listening, note
+from semtools.runtime.progress import Listener, listening, note
 from semtools.similarity.queries import Columns, rounded, unknown_words
 from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, RowFinder
@@ -23,7 +23,7 @@ def search(
 ) -> None:
     text, keys = options.open_for(space, inputs)
     # Rare words say more of what a text is about; an LSI space has weights of its own.
-    pool = None if "idf" in space.facts else "sif"
+    pool = None if "idf" in space.row_statistics else "sif"
     with listening(Listener()):
         asked = list(document_vectors(Text(corpus_of(queries), text.settings), keys, space, pool))
     answerable = [

@@ -13,9 +13,9 @@ from semtools.cli.text_input import TextOptions
 from semtools.embedding.distances import DISTANCES
 from semtools.embedding.documents import POOLS, document_vectors
 from semtools.embedding.methods import METHODS, default_method, make_space
-from semtools.embedding.request import Request
+from semtools.embedding.options import EmbedOptions
 from semtools.errors import UsageError
-from semtools.formats.sources import STANDARD_INPUT
+from semtools.formats.streams.sources import STANDARD_INPUT
 from semtools.table import Table
 
 
@@ -48,8 +48,8 @@ class SpaceOptions:
 
     def space_of(self, table: Table, seed: int) -> Table:
         tuning = {"power": self.power, "distance": self.distance, "unseen": self.unseen}
-        dimensions = self.dimensions or Request.dimensions
-        request = Request(dimensions, seed, self.power, self.distance, self.unseen)
+        dimensions = self.dimensions or EmbedOptions.dimensions
+        request = EmbedOptions(dimensions, seed, self.power, self.distance, self.unseen)
         method = self.method or default_method(table, request)
         for name, value in tuning.items():
             heeding = [known for known, entry in METHODS.items() if name in entry.options]

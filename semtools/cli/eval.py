@@ -10,10 +10,10 @@ from semtools.cli import options
 from semtools.cli.output import Output
 from semtools.cli.table_input import open_space, space_path
 from semtools.errors import SemError, UsageError
+from semtools.evaluation import Analogies, Evaluator, Gold
 from semtools.formats.gold import read_gold
-from semtools.formats.sources import STANDARD_INPUT, Source
-from semtools.learning.gold_scores import Analogies, Examinee, Gold
-from semtools.progress import note, track
+from semtools.formats.streams.sources import STANDARD_INPUT, Source
+from semtools.runtime.progress import note, track
 
 _ANALOGY_WORDS = 30_000
 
@@ -61,8 +61,8 @@ def main(
     tests = [test for path in paths for test in _tests(path)]
     can_infer = not all(isinstance(test, Analogies) for _, test in tests)
     options.refuse_unless(can_infer, "to similarities and classes", infer=infer)
-    examinee = Examinee(open_space(space, max_words), max_words or _ANALOGY_WORDS, infer, seed)
-    results = [(name, *test.score(examinee)) for name, test in track(tests, "scoring", len(tests))]
+    evaluator = Evaluator(open_space(space, max_words), max_words or _ANALOGY_WORDS, infer, seed)
+    results = [(name, *test.score(evaluator)) for name, test in track(tests, "scoring", len(tests))]
     names, tasks, scores, covered, totals = zip(*results, strict=True)
     if not any(covered):
         raise SemError("the space covers nothing in the gold files; check their language")

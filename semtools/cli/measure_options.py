@@ -9,7 +9,7 @@ import typer
 from semtools.cli.options import choice, refuse_unless
 from semtools.cli.text_input import TextOptions
 from semtools.errors import UsageError
-from semtools.similarity.measure import Measure, Tuning
+from semtools.similarity.base import Measure, Tuning
 from semtools.similarity.measures import MEASURES, Stored
 from semtools.similarity.trees import ConceptTree
 from semtools.table import Table

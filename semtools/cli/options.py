@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from semtools.errors import UsageError
-from semtools.formats.spill import SpillFile
-from semtools.memory import format_size, parse_size, return_large_blocks, usable_memory
-from semtools.tape import Store
+from semtools.runtime.memory import format_size, parse_size, return_large_blocks, usable_memory
+from semtools.runtime.spill_file import SpillFile
+from semtools.runtime.spilling import MemoryBudget
 
 _LEAST_MEMORY = 200 << 20
 _TIGHT_MEMORY = 2 << 30
@@ -80,7 +80,7 @@ Memory = Annotated[
 ]
 
 
-def store_for(memory: str | None) -> Store:
+def memory_budget(memory: str | None) -> MemoryBudget:
     try:
         size = parse_size(memory) if memory else max(usable_memory() // 2, _LEAST_MEMORY)
     except ValueError:
@@ -92,7 +92,7 @@ def store_for(memory: str | None) -> Store:
         )
     if size < _TIGHT_MEMORY:
         return_large_blocks()
-    return Store(size, SpillFile())
+    return MemoryBudget(size, SpillFile())
 
 
 def refuse_unless(condition: object, needs: str, **options: object) -> None:

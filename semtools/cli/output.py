@@ -11,13 +11,19 @@ import typer
 
 from semtools.cli.terminal import preview, show_rows
 from semtools.errors import UsageError
-from semtools.formats.npz import write_npz
-from semtools.formats.sinks import Sink, check_writable, is_terminal, open_sink, output_suffix
-from semtools.formats.spill import SpillFile
-from semtools.formats.tsv_writer import Column, write_columns, write_header, write_tsv
-from semtools.progress import note
+from semtools.formats.streams.sinks import (
+    Sink,
+    check_writable,
+    is_terminal,
+    open_sink,
+    output_suffix,
+)
+from semtools.formats.tables.npz import write_npz
+from semtools.formats.tables.tsv_writer import Column, write_columns, write_header, write_tsv
+from semtools.runtime.progress import note
+from semtools.runtime.spill_file import SpillFile
+from semtools.runtime.spilling import MemoryBudget
 from semtools.table import Table
-from semtools.tape import Store
 
 # A longer report scrolls by unread, and aligning it is slow.
 _MOST_ROWS_SHOWN = 300
@@ -125,24 +131,29 @@ def _like(first: Table, block: Table) -> Table:
 
 
 def _taped(first: Table, blocks: Iterable[Table]) -> Table:
-    values = Store(_STREAMING_MEMORY, SpillFile()).tape(first.values.dtype, len(first.columns))
+    values = MemoryBudget(_STREAMING_MEMORY, SpillFile()).spill_array(
+        first.values.dtype, len(first.columns)
+    )
     rows: list[str] = []
     labels: list[str] = []
     groups: list[str] = []
-    facts = []
+    row_statistics = []
     for block in blocks:
         values.append(block.dense())
         rows += block.rows
         labels += block.labels or [""] * len(block.rows)
         groups += block.groups or [""] * len(block.rows)
-        facts.append(block.facts)
+        row_statistics.append(block.row_statistics)
     return replace(
         first,
         values=cast(Any, values),
         rows=rows,
         labels=labels if any(labels) else None,
         groups=groups if any(groups) else None,
-        facts={name: np.concatenate([fact[name] for fact in facts]) for name in first.facts},
+        row_statistics={
+            name: np.concatenate([fact[name] for fact in row_statistics])
+            for name in first.row_statistics
+        },
     )
 
 

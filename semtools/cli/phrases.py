@@ -15,14 +15,14 @@ from semtools.counting.ngrams import LONGEST
 from semtools.counting.phrase_scores import SCORES
 from semtools.counting.phrases import Phrases
 from semtools.errors import UsageError
-from semtools.formats.tsv_writer import Column, number_rows
-from semtools.progress import counted, note
+from semtools.formats.tables.tsv_writer import Column, number_rows
+from semtools.runtime.progress import counted, note
+from semtools.runtime.threads import background, even_parts
 from semtools.settings import as_list
 from semtools.text.joiner import Joiner
 from semtools.text.rules import WordRules
-from semtools.text.tokenizer import runs_of
+from semtools.text.tokenizer import phrases_as_words
 from semtools.text.vocabulary import record, reported_min_count
-from semtools.threads import background, even_parts
 
 _HEADER = ["phrase", "count", "score", "word_counts", "nested"]
 
@@ -80,33 +80,33 @@ def main(
     options.refuse_unless(join, "with --join", save=save, plain=plain)
     if min_length > max_length:
         raise UsageError("--min-length is more than --max-length; swap them")
-    store, listing = options.store_for(memory), Output(save, tsv=False)
+    budget, listing = options.memory_budget(memory), Output(save, tsv=False)
     text = text_options.open(inputs)
     if join and "phrases" in text.settings:
         raise UsageError(
             "this text has its phrases joined already; give --join the text without them"
         )
-    recording = record(text.tokens(), store, keep_documents=join)
+    encoded = record(text.tokens(), budget, keep_documents=join)
     # A run that occurs once is no evidence of a phrase.
-    min_count = min_count or reported_min_count(recording.frequencies, least=2)
+    min_count = min_count or reported_min_count(encoded.frequencies, least=2)
     rules, lengths = WordRules(text.settings), range(min_length, max_length + 1)
-    phrases = Phrases(recording, rules.function_words(), min_count, max_length, store)
+    phrases = Phrases(encoded, rules.function_words(), min_count, max_length, budget)
     only_sure = join and not k and threshold is None
     numbers, scores = (
         each[:k] for each in phrases.ranked(SCORES[score], lengths, threshold, only_sure)
     )
     if not len(numbers):
         note("found no phrases; try a lower --min-count or more text")
-    rows = background(_rows(phrases, numbers, scores, recording.frequencies))
+    rows = background(_rows(phrases, numbers, scores, encoded.frequencies))
     if not join:
         output.report(_HEADER, rows)
         return
-    runs = runs_of(phrases.spelled(phrases.describe(numbers)[0]), text.settings)
-    batches = recording.replay()
+    runs = phrases_as_words(phrases.spelled(phrases.describe(numbers)[0]), text.settings)
+    batches = encoded.replay()
     if runs:
         note(f"joining {counted(len(runs), 'phrase')}")
         text = replace(text, settings={**text.settings, "phrases": as_list(runs)})
-        joiner = Joiner(rules.with_stems(runs), recording.lexicon)
+        joiner = Joiner(rules.with_stems(runs), encoded.lexicon)
         batches = (replace(batch, tokens=joiner(batch.tokens)) for batch in batches)
     if save:
         listing.report(_HEADER, rows)

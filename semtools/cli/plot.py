@@ -16,14 +16,14 @@ from semtools.cli.row_choice import Choice, choose_rows
 from semtools.cli.table_input import LabelledSelection, open_space
 from semtools.cli.text_input import TextOptions
 from semtools.errors import SemError, UsageError
-from semtools.formats.sinks import is_terminal, output_suffix
-from semtools.formats.sources import STANDARD_INPUT, has_piped_input
+from semtools.formats.streams.sinks import is_terminal, output_suffix
+from semtools.formats.streams.sources import STANDARD_INPUT, has_piped_input
 from semtools.plots.canvas import render
 from semtools.plots.composition import KINDS, Subject, compose_paths, holds_documents
 from semtools.plots.palette import printable
 from semtools.plots.projection import PROJECTIONS
 from semtools.plots.terminal import Screen
-from semtools.progress import counted, note, some
+from semtools.runtime.progress import counted, note, some
 from semtools.table import Table
 
 _PICTURES = ("png", "svg", "pdf")

@@ -6,9 +6,9 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.cli.table_input import LabelledSelection
-from semtools.formats.sources import Source
-from semtools.formats.tables import read_table
-from semtools.progress import note
+from semtools.formats.streams.sources import Source
+from semtools.formats.tables.reader import read_table
+from semtools.runtime.progress import note
 from semtools.table import Table
 
 
@@ -41,6 +41,6 @@ def choose_rows(path: str, selection: LabelledSelection) -> Choice:
     if _may_be_distances(table):
         note("taking the numbers as closeness; pass distances through sem-embed --distance given")
     numbers = np.arange(len(table.rows))
-    index = replace(table, values=numbers[:, None], columns=[], facts={})
+    index = replace(table, values=numbers[:, None], columns=[], row_statistics={})
     index = selection.select(index.restrict(numbers[: selection.max_words]))
     return Choice(table, index.dense()[:, 0], index.labels)

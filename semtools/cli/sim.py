@@ -7,18 +7,19 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from semtools.arrays import Array, Csr
+from semtools.arrays import Array
 from semtools.cli import options
 from semtools.cli.measure_options import MeasureOptions, bare_settings
 from semtools.cli.output import TableOutput
 from semtools.cli.table_input import LabelledSelection, open_table, space_path
 from semtools.cli.text_input import TextOptions
-from semtools.counting.accumulator import collect
 from semtools.errors import SemError, UsageError
-from semtools.memory import require_memory
-from semtools.similarity.measure import Measure
+from semtools.runtime.memory import require_memory
+from semtools.similarity.base import Measure
 from semtools.similarity.queries import Columns, Queries
 from semtools.similarity.trees import ConceptTree
+from semtools.sparse.accumulator import collect
+from semtools.sparse.csr import Csr
 from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, RowFinder
 
@@ -223,7 +224,9 @@ def _write_whole(
     )
     blocks = measure.blocks(rows, queries.among)
     if measure.is_sparse:
-        values = collect(map(Csr.of, blocks), (len(names),) * 2, options.store_for(None), "writing")
+        values = collect(
+            map(Csr.of, blocks), (len(names),) * 2, options.memory_budget(None), "writing"
+        )
         output.table(
             Table("similarities", values, names, names, settings, labels), npz_by_default=True
         )

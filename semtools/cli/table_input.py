@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
+from semtools.arrays import Array
 from semtools.cli.options import Labels, MaxWords, Vocab
 from semtools.errors import SemError, UsageError
-from semtools.formats.sources import STANDARD_INPUT, Source, has_piped_input
-from semtools.formats.tables import read_table
+from semtools.formats.streams.sources import STANDARD_INPUT, Source, has_piped_input
+from semtools.formats.tables.reader import read_table
+from semtools.sparse.csr import Csr
 from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, RowFinder
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from semtools.arrays import Csr
-from semtools.formats.tsv_writer import Column
-from semtools.progress import Advance, Listener, counted
+from semtools.formats.tables.tsv_writer import Column
+from semtools.runtime.progress import Advance, Listener, counted
 from semtools.settings import describe
+from semtools.sparse.csr import Csr
 from semtools.table import Table
 
 _PREVIEW_ROWS = 12

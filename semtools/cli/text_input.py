@@ -11,7 +11,7 @@ import webencodings
 from semtools.cli.options import choice
 from semtools.corpus import Corpus
 from semtools.errors import SemError, UsageError
-from semtools.formats.sources import STANDARD_INPUT, Source
+from semtools.formats.streams.sources import STANDARD_INPUT, Source
 from semtools.settings import LISTS, TEXT_KEYS, Settings, as_list, differences, text_settings
 from semtools.table import Table
 from semtools.text.lookup import RowFinder, settings_of
@@ -19,7 +19,7 @@ from semtools.text.rules import WordRules, builtin_stop_words
 from semtools.text.stems import STEMMERS
 
 if TYPE_CHECKING:
-    from semtools.formats.documents import Reading
+    from semtools.formats.documents.reader import ReadOptions
     from semtools.text.tokenizer import Text
 
 
@@ -82,12 +82,12 @@ class TextOptions:
 
     def reading(
         self, unit: str | None = None, opened: dict[str, Source] | None = None
-    ) -> "Reading":
-        from semtools.formats.documents import Reading
-        from semtools.formats.structured import Fields
+    ) -> "ReadOptions":
+        from semtools.formats.documents.reader import ReadOptions
+        from semtools.formats.documents.structured import Fields
 
         fields = Fields(self.id_field, self.label_field, self.group_field, self.text_field)
-        return Reading(self.encoding, self.unit or unit, fields, opened or {})
+        return ReadOptions(self.encoding, self.unit or unit, fields, opened or {})
 
     def open(
         self,
@@ -99,8 +99,8 @@ class TextOptions:
         html_lists: bool = False,
     ) -> "Text":
         """The documents. `like` holds the settings of a space or model that they must match."""
-        from semtools.formats.documents import read_corpus, read_html_lists
-        from semtools.formats.folders import document_files
+        from semtools.formats.documents.folders import document_files
+        from semtools.formats.documents.reader import read_corpus, read_html_lists
 
         read = read_html_lists if html_lists else read_corpus
         corpus = read(document_files(inputs or [STANDARD_INPUT]), self.reading(unit, opened))
@@ -177,7 +177,7 @@ class TextOptions:
         if not (self.stopwords or self.lemmas or self.phrases):
             return {}
         from semtools.formats.lists import read_lemmas, read_words
-        from semtools.text.tokenizer import runs_of
+        from semtools.text.tokenizer import phrases_as_words
 
         lists = {}
         if self.stopwords:
@@ -189,5 +189,5 @@ class TextOptions:
             first_lemmas = dict(zip(forms[::-1], lemmas[::-1], strict=True))
             lists["lemmas"] = as_list(map(" ".join, first_lemmas.items()))
         if self.phrases:
-            lists["phrases"] = as_list(runs_of(read_words(self.phrases), rules.settings))
+            lists["phrases"] = as_list(phrases_as_words(read_words(self.phrases), rules.settings))
         return {key: value for key, value in lists.items() if value}

@@ -11,13 +11,13 @@ from semtools.cli import options
 from semtools.cli.output import TableOutput
 from semtools.cli.table_input import open_space, space_path
 from semtools.cli.text_input import TextOptions
-from semtools.formats.sources import STANDARD_INPUT
-from semtools.formats.spill import SpillFile
-from semtools.formats.tsv_writer import Column
-from semtools.learning import trajectories
-from semtools.learning.paths import TextPaths
+from semtools.formats.streams.sources import STANDARD_INPUT
+from semtools.formats.tables.tsv_writer import Column
+from semtools.runtime.spill_file import SpillFile
+from semtools.runtime.spilling import MemoryBudget
 from semtools.table import Table
-from semtools.tape import Store
+from semtools.trajectories import features as trajectories
+from semtools.trajectories.paths import TextPaths
 
 
 def main(
@@ -87,14 +87,16 @@ def main(
     space = open_space(space_path(space_file, may_be_piped=not reads_pipe), max_words)
     text, keys = text_options.open_for(space, inputs)
     # With no memory to keep, the store spills each very long text.
-    store = Store(0, SpillFile())
+    budget = MemoryBudget(0, SpillFile())
     if raw_path:
-        steps = _steps(trajectories.text_paths(text, keys, sample, store), space)
+        steps = _steps(trajectories.text_paths(text, keys, sample, budget), space)
         output.report(["id", "step", "word", *space.columns], steps)
         return
-    describing = trajectories.Describing(raw_counts, extended, sample)
-    tables = trajectories.trajectory_tables(text, keys, space, describing, store)
-    output.stream(tables if lengths or output.is_npz() else (replace(t, facts={}) for t in tables))
+    describing = trajectories.TrajectoryOptions(raw_counts, extended, sample)
+    tables = trajectories.trajectory_tables(text, keys, space, describing, budget)
+    output.stream(
+        tables if lengths or output.is_npz() else (replace(t, row_statistics={}) for t in tables)
+    )
 
 
 def _steps(all_paths: Iterator[TextPaths], space: Table) -> Iterator[list[Column]]:

@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
+from semtools.arrays import Array
 from semtools.corpus import END, RESERVED
 from semtools.counting import units
-from semtools.counting.accumulator import collect
 from semtools.counting.frames import count_frames
-from semtools.counting.job import Counting, Counts, Job
+from semtools.counting.job import CountOptions, Counts, Job
 from semtools.counting.windows import count_windows, weight_scale
+from semtools.runtime.spilling import MemoryBudget
 from semtools.settings import Settings, as_list
+from semtools.sparse.accumulator import collect
+from semtools.sparse.csr import Csr
 from semtools.table import Table
-from semtools.tape import Store
 from semtools.text.lexicon import Lexicon, terminated_spans
 from semtools.text.rules import JOINER
 from semtools.text.tokenizer import Text, TokenBatch, spell_documents
@@ -62,14 +63,14 @@ COLUMNS = {
 }
 
 
-def count_text(text: Text, counting: Counting, pruning: Pruning, store: Store) -> Table:
+def count_text(text: Text, counting: CountOptions, pruning: Pruning, budget: MemoryBudget) -> Table:
     """The table's cells are on tape: it can be written or added up, but not computed with."""
     is_square = counting.columns == "words"
     context = CONTEXTS[counting.context] if is_square else COLUMNS[counting.columns]
-    recording = record(context.prepare(text.tokens()), store, context.needs_labels)
-    vocabulary = pruning.choose(recording.lexicon, recording.frequencies, text.settings)
+    encoded = record(context.prepare(text.tokens()), budget, context.needs_labels)
+    vocabulary = pruning.choose(encoded.lexicon, encoded.frequencies, text.settings)
     size = len(vocabulary.ids)
-    row_of: Array = np.full(len(recording.lexicon), size, np.int32)
+    row_of: Array = np.full(len(encoded.lexicon), size, np.int32)
     row_of[vocabulary.ids] = np.arange(size)
     settings = {
         **text.settings,
@@ -77,17 +78,22 @@ def count_text(text: Text, counting: Counting, pruning: Pruning, store: Store) -
         **({"context": counting.context} if is_square else {"columns": counting.columns}),
         # Joining a term moves its neighbours closer, so it changes other words' counts too.
         **({"terms": as_list(text.terms)} if text.terms else {}),
-        "tokens": str(recording.frequencies.sum()),
+        "tokens": str(encoded.frequencies.sum()),
     }
-    facts = {"frequency": recording.frequencies[vocabulary.ids]}
-    recording = replace(recording, lexicon=Lexicon(), frequencies=np.empty(0))
-    counts = context.count(Job(counting, recording, row_of, size, store))
+    row_statistics = {"frequency": encoded.frequencies[vocabulary.ids]}
+    encoded = replace(encoded, lexicon=Lexicon(), frequencies=np.empty(0))
+    counts = context.count(Job(counting, encoded, row_of, size, budget))
     columns = vocabulary.words if counts.columns is None else counts.columns
     values = collect(
-        unscaled(counts.blocks, counts.settings), (size, len(columns)), store, "counting"
+        unscaled(counts.blocks, counts.settings), (size, len(columns)), budget, "counting"
     )
     return Table(
-        "counts", values, vocabulary.words, columns, settings | counts.settings, facts=facts
+        "counts",
+        values,
+        vocabulary.words,
+        columns,
+        settings | counts.settings,
+        row_statistics=row_statistics,
     )
 
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from semtools.arrays import Array, Csr, running_sum
+from semtools.arrays import Array, running_sum
 from semtools.corpus import FIRST_WORD, PUNCTUATION
 from semtools.counting.job import Counts, Job
 from semtools.counting.units import sharing
 from semtools.kernels import kernel
-from semtools.tape import Tape
+from semtools.runtime.spilling import SpillArray
+from semtools.runtime.threads import jobs, parallel_map
+from semtools.sparse.csr import Csr
 from semtools.text.lexicon import Lexicon, Spans, padded
-from semtools.threads import jobs, parallel_map
 
 # A use of a frame is its four words and then the row of the word in the gap.
 _USE = 5
@@ -21,15 +22,15 @@ _MOST_BINS = 500
 
 def count_frames(job: Job) -> Counts:
     frames = parallel_map(lambda tape: _fillers(tape, job.size), _binned_uses(job))
-    return Counts(_without_diagonal(sharing(frames, job.size, job.store)))
+    return Counts(_without_diagonal(sharing(frames, job.size, job.budget)))
 
 
-def _binned_uses(job: Job) -> Iterator[Tape]:
+def _binned_uses(job: Job) -> Iterator[SpillArray]:
     """All uses of one frame go to the same bin, and a bin is small enough to work on whole."""
-    tokens = job.recording.tokens
-    room = min(job.store.work_room() // (2 * jobs()), 1 << 27)
+    tokens = job.encoded.tokens
+    room = min(job.budget.work_room() // (2 * jobs()), 1 << 27)
     wanted = len(tokens) * _BYTES_A_USE // room + 1
-    bins = [job.store.tape(np.int32) for _ in range(min(wanted, _MOST_BINS))]
+    bins = [job.budget.spill_array(np.int32) for _ in range(min(wanted, _MOST_BINS))]
     recent = np.zeros(4, np.int32)
     for piece in tokens.pieces():
         uses, homes = np.empty((len(piece), _USE), np.int32), np.empty(len(piece), np.int16)
@@ -61,7 +62,7 @@ def _find_uses(
     return count
 
 
-def _fillers(tape: Tape, size: int) -> Csr:
+def _fillers(tape: SpillArray, size: int) -> Csr:
     """A frame × word table of ones, for the frames that more than one word has filled."""
     uses = tape[:]
     starts = np.arange(0, uses.nbytes, 4 * _USE)

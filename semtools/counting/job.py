@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from semtools.arrays import Array, Csr
+from semtools.arrays import Array
+from semtools.runtime.spilling import MemoryBudget
 from semtools.settings import Settings
-from semtools.tape import Store
-from semtools.text.vocabulary import Recording
+from semtools.sparse.csr import Csr
+from semtools.text.vocabulary import EncodedCorpus
 
 
 @dataclass(frozen=True)
-class Counting:
+class CountOptions:
     """The options that say what is counted."""
 
     context: str = "window"
@@ -21,7 +22,7 @@ class Counting:
     columns: str = "words"
 
     @classmethod
-    def from_settings(cls, settings: Settings) -> "Counting":
+    def from_settings(cls, settings: Settings) -> "CountOptions":
         known: dict[str, Any] = {key: settings[key] for key in vars(cls()) if key in settings}
         known["window"] = int(known.get("window", cls.window))
         return cls(**known)
@@ -29,12 +30,12 @@ class Counting:
 
 @dataclass(frozen=True)
 class Job:
-    counting: Counting
-    recording: Recording
+    counting: CountOptions
+    encoded: EncodedCorpus
     # Each token id's row; `size` for a word that is not counted, and for the reserved ids.
     row_of: Array
     size: int
-    store: Store
+    budget: MemoryBudget
 
 
 @dataclass(frozen=True)

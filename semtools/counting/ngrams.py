@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semtools.arrays import Array, Csr, running_sum, stack_rows
-from semtools.counting.algebra import sum_of_runs
+from semtools.arrays import Array, running_sum
 from semtools.errors import SemError
 from semtools.kernels import inline, kernel, prefetch
-from semtools.memory import format_size
-from semtools.progress import track
-from semtools.tape import Store, Tape
-from semtools.threads import even_parts, in_parts, jobs, parallel_map
+from semtools.runtime.memory import format_size
+from semtools.runtime.progress import track
+from semtools.runtime.spilling import MemoryBudget, SpillArray
+from semtools.runtime.threads import even_parts, in_parts, jobs, parallel_map
+from semtools.sparse.algebra import sum_of_runs
+from semtools.sparse.csr import Csr, stack_rows
 
 LONGEST = 4
 # In a stream of keys, what stands between two runs that do not overlap.
@@ -34,7 +35,12 @@ class Runs(NamedTuple):
 
 
 def frequent_runs(
-    tokens: Tape, words: Array, frequencies: Array, min_count: int, longest: int, store: Store
+    tokens: SpillArray,
+    words: Array,
+    frequencies: Array,
+    min_count: int,
+    longest: int,
+    budget: MemoryBudget,
 ) -> list[Runs]:
     """Runs of 1, 2... of these token ids. A run's key is `head << 32 | last`."""
     numbers, none = np.arange(len(words), dtype=np.int32), np.zeros(len(words), np.int32)
@@ -52,12 +58,12 @@ def frequent_runs(
         return extended[: _extend(rows, keys, extended)].copy()
 
     for _ in track(range(1, longest), "counting phrases", longest - 1):
-        following = store.tape(np.int64)
+        following = budget.spill_array(np.int64)
         for piece in parallel_map(longer, even_parts(len(stream), _PIECE)):
             following.append(piece)
         stream, shorter = following, levels[-1]
         earlier = sum(len(level.counts) for level in levels)
-        found = _frequent(stream, (len(shorter.counts), len(words)), min_count, earlier, store)
+        found = _frequent(stream, (len(shorter.counts), len(words)), min_count, earlier, budget)
         heads = found.row_of_cells()
         tails = _rows(shorter, slots, shorter.tails[heads].astype(np.int64) << 32 | found.indices)
         levels.append(Runs(heads, tails.astype(np.int32), found.indices, found.data))
@@ -121,10 +127,10 @@ def _extend(rows: Array, keys: Array, extended: Array) -> int:
 
 
 def _frequent(
-    stream: Tape, shape: tuple[int, int], min_count: int, earlier: int, store: Store
+    stream: SpillArray, shape: tuple[int, int], min_count: int, earlier: int, budget: MemoryBudget
 ) -> Csr:
     """The counts that reach the threshold, by head and last word."""
-    parts = even_parts(len(stream), min(store.work_room() // 20, 2**30)) or [(0, 0)]
+    parts = even_parts(len(stream), min(budget.work_room() // 20, 2**30)) or [(0, 0)]
 
     def runs() -> Iterator[tuple[list[Csr], bool]]:
         for part in parts:
@@ -132,18 +138,20 @@ def _frequent(
             yield [_tallied(stream, *part, shape, least)], part == parts[-1]
 
     kept, total = [], earlier
-    for block in sum_of_runs(runs(), shape, store):
+    for block in sum_of_runs(runs(), shape, budget):
         kept.append(block.keep(block.data >= min_count))
         total += kept[-1].cells
-        if total * _BYTES_A_RUN > store.memory * 0.6:
+        if total * _BYTES_A_RUN > budget.memory * 0.6:
             raise SemError(
                 f"more than {total:,} phrases reach --min-count {min_count}, too many for "
-                f"{format_size(store.memory)}; raise --min-count or --memory"
+                f"{format_size(budget.memory)}; raise --min-count or --memory"
             )
     return stack_rows(kept, shape[1])
 
 
-def _tallied(stream: Tape, start: int, stop: int, shape: tuple[int, int], min_count: int) -> Csr:
+def _tallied(
+    stream: SpillArray, start: int, stop: int, shape: tuple[int, int], min_count: int
+) -> Csr:
     keys, filled = np.empty(stop - start, np.int64), 0
     for piece in stream.pieces(start, stop):
         piece = piece[piece != _BREAK]

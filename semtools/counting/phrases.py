@@ -8,9 +8,9 @@ import numpy as np
 
 from semtools.arrays import Array, running_sum
 from semtools.counting.ngrams import LONGEST, frequent_runs
-from semtools.tape import Store
-from semtools.text.vocabulary import Recording
-from semtools.threads import even_parts, parallel_map
+from semtools.runtime.spilling import MemoryBudget
+from semtools.runtime.threads import even_parts, parallel_map
+from semtools.text.vocabulary import EncodedCorpus
 
 NO_PHRASE = -1
 _JOINING_NPMI = 0.6
@@ -23,22 +23,22 @@ class Phrases:
 
     def __init__(
         self,
-        recording: Recording,
+        encoded: EncodedCorpus,
         function_words: list[str],
         min_count: int,
         longest: int,
-        store: Store,
+        budget: MemoryBudget,
     ) -> None:
-        self.total, self._lexicon = float(recording.frequencies.sum()), recording.lexicon
-        ids = np.flatnonzero(recording.frequencies >= min_count)
-        spellings, listed = recording.lexicon.words(ids), set(function_words)
+        self.total, self._lexicon = float(encoded.frequencies.sum()), encoded.lexicon
+        ids = np.flatnonzero(encoded.frequencies >= min_count)
+        spellings, listed = encoded.lexicon.words(ids), set(function_words)
         order = sorted(range(len(ids)), key=spellings.__getitem__)
         self._ids = ids[order]
         self.is_function_word = np.array([spellings[at] in listed for at in order], bool)
         self.is_number = np.array([spellings[at][0].isdecimal() for at in order], bool)
         del spellings, order
         self.levels = frequent_runs(
-            recording.tokens, self._ids, recording.frequencies, min_count, longest, store
+            encoded.tokens, self._ids, encoded.frequencies, min_count, longest, budget
         )
         self.firsts = running_sum(np.array([len(level.counts) for level in self.levels]))
         # Each run's commonest well-formed longer run, as `count << 32 | number`.

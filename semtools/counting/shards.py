@@ -9,16 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
-from semtools.counting.accumulator import collect
-from semtools.counting.algebra import summed
+from semtools.arrays import Array
 from semtools.counting.contexts import CONTEXTS, unscaled
 from semtools.counting.windows import weight_scale
 from semtools.errors import SemError
-from semtools.memory import release_pages
+from semtools.runtime.memory import release_pages
+from semtools.runtime.spilling import MemoryBudget
 from semtools.settings import TEXT_KEYS, Settings, differences, entries_of
+from semtools.sparse.accumulator import collect
+from semtools.sparse.algebra import summed
+from semtools.sparse.csr import Csr
 from semtools.table import Table
-from semtools.tape import Store
 from semtools.text.lexicon import Lexicon, spans_of
 from semtools.text.vocabulary import Pruning
 
@@ -45,7 +46,7 @@ class Outline:
 def _outline(name: str, table: Table, lexicon: Lexicon) -> Outline:
     if table.kind != "counts":
         raise SemError(f"{name} holds a table of kind '{table.kind}'; give documents or counts")
-    values, frequencies = table.sparse(), table.facts.get("frequency")
+    values, frequencies = table.sparse(), table.row_statistics.get("frequency")
     words = lexicon.intern(spans_of(table.rows))
     if len(np.unique(words)) < len(words):
         raise SemError(f"{name} has two rows for one word; add them up first")
@@ -89,18 +90,18 @@ class Plan:
     work: Array
     dtype: Any
 
-    def finished(self, blocks: Iterator[Csr], store: Store) -> Table:
+    def finished(self, blocks: Iterator[Csr], budget: MemoryBudget) -> Table:
         shape = (len(self.table.rows), len(self.table.columns))
-        values = collect(unscaled(blocks, self.table.settings), shape, store, "adding")
+        values = collect(unscaled(blocks, self.table.settings), shape, budget, "adding")
         return replace(self.table, values=values)
 
-    def add(self, shards: Sequence[Csr], store: Store) -> Table:
+    def add(self, shards: Sequence[Csr], budget: MemoryBudget) -> Table:
         def parts_of(start: int, stop: int) -> list[Csr]:
             pairs = zip(self.placements, shards, strict=True)
             return [placement.part(shard, start, stop) for placement, shard in pairs]
 
         return self.finished(
-            summed(parts_of, self.work, len(self.table.columns), self.dtype), store
+            summed(parts_of, self.work, len(self.table.columns), self.dtype), budget
         )
 
 
@@ -154,7 +155,7 @@ def _plan(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) -> Pl
         vocabulary.words,
         columns or vocabulary.words,
         settings | vocabulary.settings,
-        facts={"frequency": weights[vocabulary.ids]} if knows_frequencies else {},
+        row_statistics={"frequency": weights[vocabulary.ids]} if knows_frequencies else {},
     )
     dtype = np.int64 if all(shard.is_whole for shard in outlines) else np.float64
     return Plan(table, placements, work[:-1], dtype)

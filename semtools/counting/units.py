@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from semtools.arrays import Array, Csr, running_sum, stack_rows
+from semtools.arrays import Array, running_sum
 from semtools.corpus import END, FIRST_WORD, SENTENCE
-from semtools.counting.accumulator import Accumulator, Cells, add, flush
-from semtools.counting.algebra import product, sum_of_runs, transposed
 from semtools.counting.job import Counts, Job
 from semtools.errors import SemError
 from semtools.kernels import kernel
-from semtools.memory import require_memory
-from semtools.progress import some
-from semtools.tape import Store
+from semtools.runtime.memory import require_memory
+from semtools.runtime.progress import some
+from semtools.runtime.spilling import MemoryBudget
+from semtools.sparse.accumulator import Accumulator, Cells, add, flush
+from semtools.sparse.algebra import product, sum_of_runs, transposed
+from semtools.sparse.csr import Csr, stack_rows
 
 # A cell's bytes while it is stacked and transposed.
 _CELL_BYTES = 28
@@ -30,7 +31,7 @@ class WordsByUnit:
     def __iter__(self) -> Iterator[Csr]:
         job = self._job
         row, state = Accumulator.of_width(job.size, np.int64), np.zeros(3, np.int64)
-        for tokens in job.recording.tokens.pieces():
+        for tokens in job.encoded.tokens.pieces():
             room = len(tokens) + int(state[0]) + 1
             cells = Cells(
                 np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room, np.int64)
@@ -72,7 +73,7 @@ def _shared(job: Job, units: WordsByUnit) -> Counts:
     settings = {"count": job.counting.count or "once"}
 
     def blocks() -> Iterator[Csr]:
-        yield from sharing(_as_counted(units, settings["count"]), job.size, job.store)
+        yield from sharing(_as_counted(units, settings["count"]), job.size, job.budget)
         settings["contexts"] = str(units.with_words)
 
     return Counts(blocks(), settings)
@@ -82,20 +83,20 @@ def count_classes(job: Job) -> Counts:
     classes, by_word = _words_by_class(job, "all")
     settings = {"count": job.counting.count or "once", "contexts": str(len(classes))}
     units = _as_counted([transposed(by_word)], settings["count"])
-    return Counts(sharing(units, job.size, job.store), settings)
+    return Counts(sharing(units, job.size, job.budget), settings)
 
 
 def tabulate_documents(job: Job) -> Counts:
-    count, ids = job.counting.count or "all", job.recording.documents.ids
+    count, ids = job.counting.count or "all", job.encoded.documents.ids
 
     def runs() -> Iterator[tuple[list[Csr], bool]]:
         first = 0
-        for units, is_last in _fitting(_as_counted(WordsByUnit(job), count), job.size, job.store):
+        for units, is_last in _fitting(_as_counted(WordsByUnit(job), count), job.size, job.budget):
             part = transposed(units)
             yield [Csr(part.indptr, part.indices + first, part.data, (job.size, len(ids)))], is_last
             first += units.shape[0]
 
-    return Counts(sum_of_runs(runs(), (job.size, len(ids)), job.store), {"count": count}, ids)
+    return Counts(sum_of_runs(runs(), (job.size, len(ids)), job.budget), {"count": count}, ids)
 
 
 def tabulate_classes(job: Job) -> Counts:
@@ -104,11 +105,11 @@ def tabulate_classes(job: Job) -> Counts:
     return Counts(iter([by_word]), {"count": count}, classes)
 
 
-def sharing(units: Iterable[Csr], size: int, store: Store) -> Iterator[Csr]:
+def sharing(units: Iterable[Csr], size: int, budget: MemoryBudget) -> Iterator[Csr]:
     """D·Dᵀ, for the word × unit table D whose transpose comes in blocks."""
 
     def runs() -> Iterator[tuple[Iterator[Csr], bool]]:
-        for part, is_last in _fitting(units, size, store):
+        for part, is_last in _fitting(units, size, budget):
             widest = int(np.diff(part.indptr).max(initial=0))
             require_memory(
                 8 * widest**2,
@@ -117,7 +118,7 @@ def sharing(units: Iterable[Csr], size: int, store: Store) -> Iterator[Csr]:
             )
             yield product(transposed(part), part), is_last
 
-    return sum_of_runs(runs(), (size, size), store)
+    return sum_of_runs(runs(), (size, size), budget)
 
 
 def _as_counted(units: Iterable[Csr], count: str) -> Iterator[Csr]:
@@ -125,10 +126,10 @@ def _as_counted(units: Iterable[Csr], count: str) -> Iterator[Csr]:
         yield block.with_data(np.ones(block.cells, np.int32)) if count == "once" else block
 
 
-def _fitting(blocks: Iterable[Csr], width: int, store: Store) -> Iterator[tuple[Csr, bool]]:
+def _fitting(blocks: Iterable[Csr], width: int, budget: MemoryBudget) -> Iterator[tuple[Csr, bool]]:
     """The blocks stacked as high as memory allows, and whether each stack is the last."""
     held: list[Csr] = []
-    size, room = 0, store.work_room()
+    size, room = 0, budget.work_room()
     for block in blocks:
         if size > room:
             stack, held, size = stack_rows(held, width), [], 0
@@ -141,7 +142,7 @@ def _fitting(blocks: Iterable[Csr], width: int, store: Store) -> Iterator[tuple[
 
 
 def _words_by_class(job: Job, count: str) -> tuple[list[str], Csr]:
-    documents = job.recording.documents
+    documents = job.encoded.documents
     if unlabelled := [
         i for i, label in zip(documents.ids, documents.labels, strict=True) if not label
     ]:
@@ -155,12 +156,12 @@ def _words_by_class(job: Job, count: str) -> tuple[list[str], Csr]:
 
     def runs() -> Iterator[tuple[Iterator[Csr], bool]]:
         first = 0
-        for units, is_last in _fitting(_as_counted(WordsByUnit(job), count), job.size, job.store):
+        for units, is_last in _fitting(_as_counted(WordsByUnit(job), count), job.size, job.budget):
             ones = np.ones(units.shape[0], np.int32)
             own = class_of[first : first + len(ones)]
             first += len(ones)
             membership = Csr(running_sum(ones), own, ones, (len(ones), len(classes)))
             yield product(transposed(units), membership), is_last
 
-    blocks = list(sum_of_runs(runs(), (job.size, len(classes)), job.store))
+    blocks = list(sum_of_runs(runs(), (job.size, len(classes)), job.budget))
     return classes, stack_rows(blocks, len(classes))

@@ -10,16 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semtools.arrays import Array, Csr, running_sum
+from semtools.arrays import Array, running_sum
 from semtools.corpus import DROPPED, END
-from semtools.counting.accumulator import Accumulator, Cells, add, flush, row_blocks
-from semtools.counting.algebra import sum_of_runs
 from semtools.counting.job import Counts, Job
 from semtools.errors import SemError
 from semtools.kernels import kernel, prefetch
+from semtools.runtime.threads import even_parts, in_parts, jobs
 from semtools.settings import Settings
-from semtools.text.vocabulary import tally
-from semtools.threads import even_parts, in_parts, jobs
+from semtools.sparse.accumulator import Accumulator, Cells, add, flush, row_blocks
+from semtools.sparse.algebra import sum_of_runs
+from semtools.sparse.csr import Csr
+from semtools.sparse.tally import tally
 
 WIDEST_WINDOW = 1000
 # Weights are summed as whole numbers of 1/scale, so the order of adding cannot change a bit.
@@ -72,13 +73,13 @@ def count_windows(job: Job) -> Counts:
         return row_blocks(fill, 2 * window * np.diff(segment.starts), job.size, np.int64)
 
     runs = ((run(segment), is_last) for segment, is_last in _segments(job, once))
-    return Counts(sum_of_runs(runs, (job.size, job.size), job.store), settings)
+    return Counts(sum_of_runs(runs, (job.size, job.size), job.budget), settings)
 
 
 def _segments(job: Job, whole_documents: bool) -> Iterator[tuple[_Segment, bool]]:
     """As much at a time as fits. A segment repeats a window's width of its neighbours' places."""
-    tokens, margin = job.recording.tokens, job.counting.window
-    room = min(len(tokens), job.store.work_room() // 8, 2**30) + 4 * margin + 2
+    tokens, margin = job.encoded.tokens, job.counting.window
+    room = min(len(tokens), job.budget.work_room() // 8, 2**30) + 4 * margin + 2
     places, occurrences = np.empty(room, np.int32), np.empty(room, np.int32)
     places[0] = _BOUNDARY
     filled = first = 1

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
+from semtools.arrays import Array
 from semtools.embedding.lanczos import working_type
 from semtools.errors import SemError
 from semtools.similarity.weights import by_cell, each_slice, reweighted
+from semtools.sparse.csr import Csr
 from semtools.table import Table
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.errors import SemError
 from semtools.kernels import inline, kernel
+from semtools.runtime.threads import background, even_parts
 from semtools.settings import text_settings
 from semtools.table import Table
 from semtools.text.tokenizer import Text
 from semtools.text.translation import known_words
-from semtools.threads import background, even_parts
 
 FOLD_IN = "fold-in"
 _SIF_SMOOTHING = 1e-3
@@ -26,11 +26,11 @@ def _shares_by_rank(count: int) -> Array:
 
 
 def _stored_idf(space: Table) -> Array:
-    if "idf" not in space.facts:
+    if "idf" not in space.row_statistics:
         raise SemError(f"--pool {FOLD_IN} needs a space made by LSI; choose another --pool")
     if "partial" in space.settings:
         raise SemError("documents cannot fold into part of an LSI space; use all of it, or --pool")
-    return space.facts["idf"]
+    return space.row_statistics["idf"]
 
 
 POOLS: dict[str, Callable[[Table], Array]] = {
@@ -42,7 +42,7 @@ POOLS: dict[str, Callable[[Table], Array]] = {
 
 
 def default_pool(space: Table) -> str:
-    return FOLD_IN if "idf" in space.facts else "mean"
+    return FOLD_IN if "idf" in space.row_statistics else "mean"
 
 
 def pooling_weights(space: Table, pool: str) -> Array:

@@ -8,9 +8,9 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.kernels import LANES
-from semtools.memory import require_memory
-from semtools.progress import note, task
-from semtools.threads import even_parts, in_parts, parallel_map
+from semtools.runtime.memory import require_memory
+from semtools.runtime.progress import note, task
+from semtools.runtime.threads import even_parts, in_parts, parallel_map
 
 Merit: TypeAlias = Callable[[Array], Array]
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
+from semtools.arrays import Array
 from semtools.embedding.lanczos import working_type
-from semtools.embedding.request import Embedding, Request
+from semtools.embedding.options import Embedding, EmbedOptions
 from semtools.embedding.svd import scaled, truncated_svd
 from semtools.errors import SemError
 from semtools.similarity.weights import (
@@ -16,12 +16,13 @@ from semtools.similarity.weights import (
     reciprocals,
     reweighted,
 )
+from semtools.sparse.csr import Csr
 from semtools.table import Table
 
 _POWER = 1
 
 
-def lsi(table: Table, request: Request) -> Embedding:
+def lsi(table: Table, request: EmbedOptions) -> Embedding:
     if table.is_symmetric:
         raise SemError("lsi needs words by documents; count with sem-cooc --columns documents")
     counts = table.sparse()
@@ -36,4 +37,6 @@ def lsi(table: Table, request: Request) -> Embedding:
         lambda part, rows: tf_idf(part, rows) * scales.take(part.indices),
         working_type(min(counts.shape)),
     )
-    return replace(scaled(*truncated_svd(weights, request), request, _POWER), facts={"idf": idf})
+    return replace(
+        scaled(*truncated_svd(weights, request), request, _POWER), row_statistics={"idf": idf}
+    )

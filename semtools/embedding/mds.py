@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
+from semtools.arrays import Array
 from semtools.embedding.distances import DISTANCES, HEED_UNSEEN, Products, default_distance
 from semtools.embedding.lanczos import Operator, leading_eigenpairs
-from semtools.embedding.products import times
-from semtools.embedding.request import Embedding, Request, listed
+from semtools.embedding.options import Embedding, EmbedOptions, listed
 from semtools.errors import SemError, UsageError
-from semtools.memory import require_memory
-from semtools.progress import counted, some
+from semtools.runtime.memory import require_memory
+from semtools.runtime.progress import counted, some
 from semtools.similarity.weights import each_slice
+from semtools.sparse.csr import Csr
+from semtools.sparse.products import times
 from semtools.table import Table
 
 
-def mds(table: Table, request: Request) -> Embedding:
+def mds(table: Table, request: EmbedOptions) -> Embedding:
     if not table.is_square:
         raise SemError("mds needs a word by word table; make one with sem-cooc or sem-sim")
     distance = request.distance or default_distance(table)
@@ -89,7 +90,7 @@ def _centred_square_norm(products: Products) -> float:
     return float(norm) if norm > 1e-13 * uncentred else 0
 
 
-def _doubts(table: Table, scores: Csr, request: Request) -> list[str]:
+def _doubts(table: Table, scores: Csr, request: EmbedOptions) -> list[str]:
     """Nothing in a table made elsewhere says whether it holds scores or distances."""
     if not table.is_foreign:
         return []

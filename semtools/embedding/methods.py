@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
+from semtools.arrays import Array
 from semtools.embedding.lsi import lsi
 from semtools.embedding.mds import mds
+from semtools.embedding.options import Embedding, EmbedOptions
 from semtools.embedding.ppmi import ppmi_svd
-from semtools.embedding.request import Embedding, Request
 from semtools.embedding.subword import subword
 from semtools.errors import SemError
-from semtools.progress import counted, note
+from semtools.runtime.progress import counted, note
+from semtools.sparse.csr import Csr
 from semtools.table import Table, dimension_names
 
 # Fewer words say too little about their affixes.
@@ -21,7 +22,7 @@ _LEAST_WORDS_FOR_SPELLING = 3000
 
 @dataclass(frozen=True)
 class Method:
-    embed: Callable[[Table, Request], Embedding]
+    embed: Callable[[Table, EmbedOptions], Embedding]
     # The optional fields of a Request that it heeds.
     options: tuple[str, ...]
     needs_counts: bool = True
@@ -35,7 +36,7 @@ METHODS = {
 }
 
 
-def default_method(table: Table, request: Request) -> str:
+def default_method(table: Table, request: EmbedOptions) -> str:
     if table.kind == "similarities" or request.distance or request.unseen:
         return "mds"
     if not table.is_square:
@@ -44,7 +45,7 @@ def default_method(table: Table, request: Request) -> str:
     return "subword" if is_wordy else "ppmi"
 
 
-def make_space(table: Table, method: str, request: Request) -> Table:
+def make_space(table: Table, method: str, request: EmbedOptions) -> Table:
     _check(table, method)
     embedding = METHODS[method].embed(table, request)
     found = embedding.vectors.shape[1]
@@ -54,7 +55,7 @@ def make_space(table: Table, method: str, request: Request) -> Table:
         note(f"this table has only {counted(found, 'dimension')}, not {request.dimensions:,}")
     for message in embedding.notes:
         note(message)
-    frequency = {name: fact for name, fact in table.facts.items() if name == "frequency"}
+    frequency = {name: fact for name, fact in table.row_statistics.items() if name == "frequency"}
     return Table(
         "space",
         _with_fixed_signs(np.ascontiguousarray(embedding.vectors, np.float32)),
@@ -64,7 +65,7 @@ def make_space(table: Table, method: str, request: Request) -> Table:
         | {"method": method, **embedding.settings},
         table.labels,
         table.groups,
-        frequency | embedding.facts,
+        frequency | embedding.row_statistics,
     )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from semtools.embedding.lanczos import Merit, working_type
-from semtools.embedding.request import Embedding, Request
+from semtools.embedding.options import Embedding, EmbedOptions
 from semtools.embedding.svd import scaled, symmetric_svd, truncated_svd
 from semtools.similarity.weights import Ppmi
 from semtools.table import Table
@@ -12,7 +12,7 @@ _POWER = 0.25
 
 
 def ppmi_svd(
-    table: Table, request: Request, soft: bool = False, merit: Merit = np.abs
+    table: Table, request: EmbedOptions, soft: bool = False, merit: Merit = np.abs
 ) -> Embedding:
     weights = Ppmi(table, soft).in_place_of_counts(working_type(min(table.values.shape)))
     if table.is_symmetric:

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from semtools.arrays import Array, Csr, running_sum, unit_rows
-from semtools.counting.algebra import transposed
+from semtools.arrays import Array, running_sum, unit_rows
+from semtools.embedding.options import Embedding, EmbedOptions
 from semtools.embedding.ppmi import ppmi_svd
-from semtools.embedding.products import times
-from semtools.embedding.request import Embedding, Request
 from semtools.kernels import LANES
+from semtools.runtime.threads import even_parts, in_parts
 from semtools.similarity.weights import reciprocals
+from semtools.sparse.algebra import transposed
+from semtools.sparse.csr import Csr
+from semtools.sparse.products import times
 from semtools.table import Table
 from semtools.text.lexicon import Lexicon, Spans, padded
-from semtools.threads import even_parts, in_parts
 
 _PREFIX_LETTERS = range(3, 9)
 _SUFFIX_LETTERS = range(1, 5)
@@ -22,7 +23,7 @@ _RIDGE = 6
 _STEPS = 5
 
 
-def subword(table: Table, request: Request) -> Embedding:
+def subword(table: Table, request: EmbedOptions) -> Embedding:
     # Axes with negative eigenvalues part words that occur together, however related they are.
     plain = ppmi_svd(table, request, soft=True, merit=np.positive)
     vectors = plain.vectors.astype(np.float32, copy=False)

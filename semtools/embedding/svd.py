@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
-from semtools.counting.algebra import transposed
+from semtools.arrays import Array
 from semtools.embedding.lanczos import Merit, Operator, leading_eigenpairs
-from semtools.embedding.products import times
-from semtools.embedding.request import Embedding, Request, listed
+from semtools.embedding.options import Embedding, EmbedOptions, listed
+from semtools.sparse.algebra import transposed
+from semtools.sparse.csr import Csr
+from semtools.sparse.products import times
 
 
-def truncated_svd(matrix: Csr, request: Request) -> tuple[Array, Array]:
+def truncated_svd(matrix: Csr, request: EmbedOptions) -> tuple[Array, Array]:
     """The left singular vectors, one a column, and the singular values."""
     height, width = matrix.shape
     # The solver's own work grows with the length of its vectors, so it gets the shorter side.
@@ -23,14 +24,14 @@ def truncated_svd(matrix: Csr, request: Request) -> tuple[Array, Array]:
     return times(matrix, found.vectors / values.astype(matrix.dtype)), values
 
 
-def symmetric_svd(matrix: Csr, request: Request, merit: Merit) -> tuple[Array, Array]:
+def symmetric_svd(matrix: Csr, request: EmbedOptions, merit: Merit) -> tuple[Array, Array]:
     """The same from eigenvectors, at half the work. `merit` ranks them by their eigenvalues."""
     operator = Operator(lambda block: times(matrix, block), matrix.shape[0], matrix.dtype)
     found = leading_eigenpairs(operator, request.dimensions, request.seed, merit)
     return _without_empty_rows(found.vectors, matrix), np.abs(found.values)
 
 
-def scaled(vectors: Array, values: Array, request: Request, usual_power: float) -> Embedding:
+def scaled(vectors: Array, values: Array, request: EmbedOptions, usual_power: float) -> Embedding:
     power = usual_power if request.power is None else request.power
     vectors *= values**power
     return Embedding(vectors, {"power": f"{power:g}", "singular-values": listed(values)})

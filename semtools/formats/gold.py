@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from semtools.formats.archive import is_archive
+from semtools.evaluation import Analogies, Classes, Gold, Similarities
 from semtools.formats.lists import FIRST, LABEL, SECOND, WORD
-from semtools.formats.records import (
+from semtools.formats.streams.archive import is_archive
+from semtools.formats.streams.records import (
     Row,
     clean,
     column_name,
@@ -13,9 +14,8 @@ from semtools.formats.records import (
     is_number,
     read_rows,
 )
-from semtools.formats.sources import Source
-from semtools.learning.gold_scores import Analogies, Classes, Gold, Similarities
-from semtools.progress import note
+from semtools.formats.streams.sources import Source
+from semtools.runtime.progress import note
 
 _SHAPES = "give rows of word1 word2 score, of four words, or of word and class"
 _NUMBERING = ("", "id", "qid", "no", "index", "sira")

@@ -1,7 +1,7 @@
 """Small files of words: lists, labels, pairs, lemmas and concept trees."""
 
-from semtools.formats.archive import is_archive
-from semtools.formats.records import (
+from semtools.formats.streams.archive import is_archive
+from semtools.formats.streams.records import (
     Layout,
     Row,
     clean,
@@ -10,8 +10,8 @@ from semtools.formats.records import (
     is_number,
     read_rows,
 )
-from semtools.formats.sources import Source
-from semtools.progress import note
+from semtools.formats.streams.sources import Source
+from semtools.runtime.progress import note
 
 WORD = ("word", "words", "term", "terms", "phrase", "name", "kelime", "sozcuk", "terim", "id")
 LABEL = ("label", "class", "category", "author", "cluster", "etiket", "sinif", "kategori", "yazar")

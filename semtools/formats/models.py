@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.formats.archive import Archive, is_archive, json_array, write_archive
-from semtools.formats.sinks import Sink
-from semtools.formats.sources import Source
-from semtools.learning.classification.encoders import Encoder
-from semtools.learning.classification.evidence import COUNTS, TABLE, Schema
-from semtools.learning.classification.model import Baselines, Model
-from semtools.learning.classification.reading import SPACE_SOURCES
-from semtools.learning.classification.rules import RULES, expect
-from semtools.learning.classification.terms import FAMILIES
+from semtools.classification.dataset import COUNTS, TABLE, Schema
+from semtools.classification.encoders import Encoder
+from semtools.classification.fitted import RULES, expect
+from semtools.classification.model import Baselines, Model
+from semtools.classification.reading import SPACE_SOURCES
+from semtools.classification.terms import FAMILIES
+from semtools.formats.streams.archive import Archive, is_archive, json_array, write_archive
+from semtools.formats.streams.sinks import Sink
+from semtools.formats.streams.sources import Source
 from semtools.table import Table
 from semtools.text.lexicon import Lexicon
 
@@ -39,7 +39,9 @@ def write_model(sink: Sink, model: Model) -> None:
     if space := schema.space:
         arrays["space_words"], arrays["space_axes"] = map(json_array, (space.rows, space.columns))
         arrays["space_vectors"] = space.dense(np.float32)
-        arrays |= {"space_idf": space.facts["idf"]} if "idf" in space.facts else {}
+        arrays |= (
+            {"space_idf": space.row_statistics["idf"]} if "idf" in space.row_statistics else {}
+        )
     about = {
         "kind": "model",
         "model": MODEL_VERSION,
@@ -103,8 +105,8 @@ def _schema(archive: Archive, sources: list[str]) -> Schema:
         expect(vectors := archive.array("space_vectors"), len(words) or -1, len(axes) or -1)
         space = Table("space", vectors, words, axes)
         if "space_idf" in archive:
-            space.facts["idf"] = archive.array("space_idf")
-            expect(space.facts["idf"], len(words))
+            space.row_statistics["idf"] = archive.array("space_idf")
+            expect(space.row_statistics["idf"], len(words))
     settings = {key: str(value) for key, value in archive.about["settings"].items()}
     return Schema(settings, columns, bool(archive.about["whole_files"]), space)
 

@@ -13,8 +13,8 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-from semtools.caching import cache_folder
-from semtools.progress import note
+from semtools.runtime.caching import cache_folder
+from semtools.runtime.progress import note
 
 ENTRY = "semtools_kernel"
 

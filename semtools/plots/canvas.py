@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from semtools.plots.palette import Key, printable
-from semtools.progress import note
+from semtools.runtime.progress import note
 
 FONT_SIZE = 9
 DPI = 144

@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
+from semtools.arrays import Array
+from semtools.clustering.hierarchy import leaf_order, merge_tree
+from semtools.clustering.points import SCALES, laid_out, points_of
 from semtools.errors import SemError
-from semtools.learning.hierarchy import leaf_order, merge_tree
-from semtools.learning.points import SCALES, laid_out, points_of
 from semtools.plots import dendrograms, heat_maps, maps, terminal
 from semtools.plots.palette import PLAIN, Key, Style, key_for, natural_order, nth_style, printable
 from semtools.plots.projection import PROJECTIONS, as_plane
 from semtools.plots.scenes import Dendrogram, HeatMap, Map
-from semtools.progress import note
+from semtools.runtime.progress import note
+from semtools.sparse.csr import Csr
 from semtools.table import Table
 
 _MOST_DOCUMENTS_NAMED = 300

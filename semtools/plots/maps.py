@@ -12,7 +12,7 @@ from semtools.plots.palette import Style
 from semtools.plots.placement import Offers, place
 from semtools.plots.projection import TSNE_CAPTION
 from semtools.plots.scenes import Map
-from semtools.progress import counted, note
+from semtools.runtime.progress import counted, note
 
 _MOST_NAMED = 1500
 # In pixels.

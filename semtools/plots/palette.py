@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from semtools.progress import note
+from semtools.runtime.progress import note
 
 # Okabe and Ito's colours, then Paul Tol's: both sets were chosen for colour-blind readers.
 _COLOURS = (

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.learning.kmeans import normalised
+from semtools.clustering.kmeans import normalised
 from semtools.plots.tsne import tsne
 
 Projected = tuple[Array, tuple[str, str]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.learning.hierarchy import leaf_order
+from semtools.clustering.hierarchy import leaf_order
 from semtools.plots.palette import Key, Style
 
 

@@ -10,7 +10,7 @@ from semtools.arrays import Array
 from semtools.plots.palette import PLAIN, Key, Style, printable
 from semtools.plots.placement import place
 from semtools.plots.scenes import Dendrogram, HeatMap, Map
-from semtools.progress import counted, note
+from semtools.runtime.progress import counted, note
 
 _MOST_NAMED = 1000
 _SHADES = " ░▒▓█"

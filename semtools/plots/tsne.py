@@ -3,10 +3,10 @@
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.clustering.clusters import squared_distances
 from semtools.kernels import kernel
-from semtools.learning.clusters import squared_distances
-from semtools.memory import require_memory
-from semtools.progress import track
+from semtools.runtime.memory import require_memory
+from semtools.runtime.progress import track
 
 _PERPLEXITY = 30
 _STEPS, _EARLY_STEPS, _EXAGGERATION = 500, 125, 4

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from semtools.arrays import Array, unit_rows
+from semtools.runtime.threads import even_parts, jobs
 from semtools.similarity.neighbours import top
 from semtools.table import Table
 from semtools.text.lookup import RowFinder
 from semtools.text.normalize import fold_each
-from semtools.threads import even_parts, jobs
 
 _RELATIVES = 10
 _SHARPNESS = 20

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from semtools.arrays import Array, Csr, running_sum, stack_rows, unit_rows
-from semtools.counting.algebra import Rows, product, transposed
+from semtools.arrays import Array, running_sum, unit_rows
 from semtools.errors import SemError, UsageError
 from semtools.kernels import kernel
-from semtools.memory import usable_memory
-from semtools.similarity.measure import CellMeasure, Measure, Tuning
+from semtools.runtime.memory import usable_memory
+from semtools.similarity.base import CellMeasure, Measure, Tuning
 from semtools.similarity.neighbours import top
 from semtools.similarity.weights import Ppmi, reciprocals
+from semtools.sparse.algebra import Rows, product, transposed
+from semtools.sparse.csr import Csr, stack_rows
 from semtools.table import Table
 from semtools.text.lookup import RowFinder, settings_of
 from semtools.text.rules import builtin_stop_words

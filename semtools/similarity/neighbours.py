@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
-from semtools.threads import even_parts, in_parts
+from semtools.arrays import Array
+from semtools.runtime.threads import even_parts, in_parts
+from semtools.sparse.csr import Csr
 
 _GROUP = 32
 

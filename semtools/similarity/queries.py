@@ -6,12 +6,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from semtools.arrays import Array, Csr
+from semtools.arrays import Array
 from semtools.errors import SemError, UsageError
+from semtools.similarity.base import Measure, Tuning
 from semtools.similarity.inferred import infer_vectors
-from semtools.similarity.measure import Measure, Tuning
 from semtools.similarity.measures import Cosine, PpmiCosine
 from semtools.similarity.neighbours import Ranked, analogies, top
+from semtools.sparse.csr import Csr
 from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, RowFinder
 

@@ -7,10 +7,11 @@ from itertools import chain
 
 import numpy as np
 
-from semtools.arrays import Array, Csr, running_sum
-from semtools.counting.algebra import transposed
+from semtools.arrays import Array, running_sum
 from semtools.errors import SemError
-from semtools.progress import some
+from semtools.runtime.progress import some
+from semtools.sparse.algebra import transposed
+from semtools.sparse.csr import Csr
 
 DEEPEST = 500
 

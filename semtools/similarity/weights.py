@@ -5,10 +5,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from semtools.arrays import Array, Csr, stack_rows
-from semtools.memory import release_pages
+from semtools.arrays import Array
+from semtools.runtime.memory import release_pages
+from semtools.runtime.threads import costed_parts, in_parts, parallel_map
+from semtools.sparse.csr import Csr, stack_rows
 from semtools.table import Table
-from semtools.threads import costed_parts, in_parts, parallel_map
 
 # Given some rows of a matrix and their numbers, returns a value for each of their cells.
 Weigh: TypeAlias = Callable[[Csr, Array], Array]

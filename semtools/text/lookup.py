@@ -7,7 +7,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.errors import SemError
-from semtools.progress import counted, note, some
+from semtools.runtime.progress import counted, note, some
 from semtools.settings import Settings, text_settings
 from semtools.table import Table
 from semtools.text.languages import guess_language

@@ -6,9 +6,9 @@ from contextlib import suppress
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
-from semtools.caching import cache_folder
 from semtools.errors import SemError
-from semtools.progress import note
+from semtools.runtime.caching import cache_folder
+from semtools.runtime.progress import note
 from semtools.text.normalize import fold_each
 
 Stemmer: TypeAlias = Callable[[list[str]], list[str]]

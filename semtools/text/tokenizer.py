@@ -10,13 +10,13 @@ import numpy as np
 from semtools.arrays import Array, grown
 from semtools.corpus import END, FIRST_WORD, RESERVED, Corpus, Documents, TextBatch, corpus_of
 from semtools.errors import NoWordsError
+from semtools.runtime.threads import background, parallel_map
 from semtools.settings import Settings
 from semtools.text.joiner import Joiner
 from semtools.text.languages import guess_language
 from semtools.text.lexicon import Lexicon, Spans, terminated_spans
 from semtools.text.rules import JOINER, WordRules
 from semtools.text.scanner import Scanner
-from semtools.threads import background, parallel_map
 
 _OPENING_BYTES = 20_000
 # Spellings remembered at a time, which bounds the memory of a command that streams.
@@ -65,7 +65,7 @@ class Text:
 
     def with_terms(self, terms: list[str] | None) -> "Text":
         """Make one token of each listed term, however many words it has."""
-        return replace(self, terms=runs_of(terms, self.settings)) if terms else self
+        return replace(self, terms=phrases_as_words(terms, self.settings)) if terms else self
 
     def _remaining_settings(self) -> Settings:
         """What sem-tokenize has not done already."""
@@ -76,7 +76,7 @@ class Text:
         return {**undone, "lang": done["lang"], "pretokenized": "yes"}
 
 
-def runs_of(terms: list[str], settings: Settings) -> list[str]:
+def phrases_as_words(terms: list[str], settings: Settings) -> list[str]:
     """Listed terms as runs of unstemmed tokens: `E-posta adresi` gives `e <,> posta adresi`."""
     rules = WordRules({key: settings[key] for key in ("lang", "pretokenized") if key in settings})
     [batch] = corpus_of([term.replace(JOINER, " ") for term in terms]).batches

@@ -7,7 +7,7 @@ import numpy as np
 
 from semtools.arrays import Array, grown
 from semtools.corpus import END, FIRST_WORD, Documents
-from semtools.progress import counted, note, some
+from semtools.runtime.progress import counted, note, some
 from semtools.text.lexicon import ABSENT, Lexicon, spans_of
 from semtools.text.tokenizer import Text, TokenBatch
 

@@ -10,10 +10,10 @@ import numpy as np
 from semtools.arrays import Array, grown
 from semtools.corpus import FIRST_WORD, Documents, TextBatch
 from semtools.errors import SemError
-from semtools.kernels import kernel
-from semtools.progress import counted, note
+from semtools.runtime.progress import counted, note
+from semtools.runtime.spilling import MemoryBudget, SpillArray
 from semtools.settings import Settings, as_list
-from semtools.tape import Store, Tape
+from semtools.sparse.tally import tally
 from semtools.text.lexicon import Lexicon, spans_of
 from semtools.text.lookup import NOT_FOUND, report_missing
 from semtools.text.rules import WordRules
@@ -21,15 +21,15 @@ from semtools.text.tokenizer import TokenBatch
 
 
 @dataclass(frozen=True)
-class Recording:
+class EncodedCorpus:
     """A whole corpus as token ids."""
 
-    tokens: Tape
+    tokens: SpillArray
     lexicon: Lexicon
     # By token id; zero for the reserved ids.
     frequencies: Array
     # For each piece of `tokens`, if asked for, who its documents are.
-    headings: Tape
+    headings: SpillArray
 
     def replay(self) -> Iterator[TokenBatch]:
         for tokens, heading in zip(self.tokens.pieces(), self.headings.pieces(), strict=True):
@@ -45,8 +45,10 @@ class Recording:
         return documents
 
 
-def record(batches: Iterable[TokenBatch], store: Store, keep_documents: bool = False) -> Recording:
-    tokens, headings = store.tape(np.int32), store.tape(np.uint8)
+def record(
+    batches: Iterable[TokenBatch], budget: MemoryBudget, keep_documents: bool = False
+) -> EncodedCorpus:
+    tokens, headings = budget.spill_array(np.int32), budget.spill_array(np.uint8)
     frequencies, lexicon = np.zeros(0, np.int64), Lexicon()
     for batch in batches:
         lexicon = batch.lexicon
@@ -57,15 +59,7 @@ def record(batches: Iterable[TokenBatch], store: Store, keep_documents: bool = F
             heading = [batch.source.is_cut, *vars(batch.source.documents).values()]
             headings.append(np.frombuffer(json.dumps(heading).encode(), np.uint8))
     frequencies[:FIRST_WORD] = 0
-    return Recording(tokens, lexicon, frequencies[: len(lexicon)], headings)
-
-
-@kernel
-def tally(ids: Array, counts: Array) -> None:
-    """Count each id that is not negative."""
-    for number in ids:
-        if number >= 0:
-            counts[np.uint32(number)] += 1
+    return EncodedCorpus(tokens, lexicon, frequencies[: len(lexicon)], headings)
 
 
 def default_min_count(tokens: int) -> int:

@@ -1,0 +1,171 @@
+"""The classifiers. Each turns training rows into a rule."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array, running_sum
+from semtools.classification import fitted as rules
+from semtools.classification import linear_solver as dual
+from semtools.classification import regression
+from semtools.classification.discretising import discrete_bayes
+from semtools.classification.encoders import standardising
+from semtools.runtime.memory import require_memory
+from semtools.runtime.threads import jobs
+from semtools.sparse.csr import Csr
+
+# Logistic loss falls more slowly than the squared hinge, and needs a higher cost to fit as well.
+_LOGISTIC_COST_RATIO = 10
+_FOREST_SIZE = 100
+# No variance is taken as less than this share of the feature's variance over all classes.
+_VARIANCE_FLOOR = 0.01
+
+
+@dataclass(frozen=True)
+class Tuning:
+    cost: float | None = None
+    neighbours: int = 1
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Training:
+    """Rows and their classes, numbered from 0. Every class has a row."""
+
+    matrix: Csr
+    classes: Array
+    tuning: Tuning
+    has_terms: bool = False
+
+    def cost(self, ratio: float = 1) -> float:
+        """Weighted terms separate the classes cleanly; standardised columns seldom do."""
+        return self.tuning.cost or ratio * (10.0 if self.has_terms else 1.0)
+
+    @property
+    def count(self) -> int:
+        return int(self.classes.max()) + 1
+
+    @property
+    def priors(self) -> Array:
+        return np.bincount(self.classes) / len(self.classes)
+
+    @property
+    def members(self) -> Array:
+        return (self.classes[:, None] == np.arange(self.count)).astype(np.float64)
+
+    def dense(self, dtype: Any = np.float64) -> Array:
+        height, width = self.matrix.shape
+        require_memory(
+            3 * height * width * np.dtype(dtype).itemsize,
+            f"a dense table of {height:,} by {width:,}",
+            "use --classifier svm, or keep fewer features with --max-words",
+        )
+        return self.matrix.dense(dtype)
+
+    def by_class(self, values: Array, statistic: Callable[..., Array]) -> Array:
+        return np.stack([statistic(values[self.classes == n], axis=0) for n in range(self.count)])
+
+
+def _svm(training: Training) -> rules.FittedClassifier:
+    cost = training.cost()
+    return rules.Linear(*dual.solve(training.matrix, training.classes, training.count, cost))
+
+
+def _logistic(training: Training) -> rules.FittedClassifier:
+    cost = training.cost(_LOGISTIC_COST_RATIO)
+    solved = dual.solve(training.matrix, training.classes, training.count, cost, is_logistic=True)
+    return rules.Logistic(*solved)
+
+
+def _regression(
+    fit: Callable[..., tuple[Array, Array]], training: Training
+) -> rules.FittedClassifier:
+    weights, bias = fit(training.dense(), training.members)
+    return rules.Linear(weights.astype(np.float32), bias.astype(np.float32))
+
+
+def gaussian_bayes(training: Training) -> rules.FittedClassifier:
+    values = training.dense()
+    overall = values.var(axis=0)
+    floors = np.where(overall > 1e-20, _VARIANCE_FLOOR * overall, 1)
+    variances = np.maximum(training.by_class(values, np.var), floors)
+    return rules.Gaussians(training.by_class(values, np.mean), variances, training.priors)
+
+
+def _discrete_bayes(training: Training) -> rules.FittedClassifier:
+    return discrete_bayes(training.dense(np.float32), training.classes, training.count)
+
+
+def _neighbours(training: Training) -> rules.FittedClassifier:
+    rows, voters = training.matrix, min(training.tuning.neighbours, len(training.classes))
+    members = training.members.astype(np.float32)
+    return rules.Neighbours(rows.indptr, rows.indices, rows.data, members, np.array(voters))
+
+
+def _tree(training: Training) -> rules.FittedClassifier:
+    from sklearn.tree import DecisionTreeClassifier
+
+    tree = DecisionTreeClassifier(criterion="entropy", random_state=training.tuning.seed)
+    return _as_arrays([_grown(tree, training).tree_], training)
+
+
+def _forest(training: Training) -> rules.FittedClassifier:
+    from sklearn.ensemble import RandomForestClassifier
+
+    forest = RandomForestClassifier(_FOREST_SIZE, n_jobs=jobs(), random_state=training.tuning.seed)
+    return _as_arrays([tree.tree_ for tree in _grown(forest, training).estimators_], training)
+
+
+def _grown(learner: Any, training: Training) -> Any:
+    import warnings
+
+    # scikit-learn takes many small classes for a sign of a regression problem.
+    warnings.filterwarnings("ignore", "The number of unique classes")
+    return learner.fit(training.dense(np.float32), training.classes)
+
+
+def _as_arrays(trees: list[Any], training: Training) -> rules.FittedClassifier:
+    roots = running_sum(np.array([tree.node_count for tree in trees]))[:-1]
+    parts = []
+    for root, tree in zip(roots, trees, strict=True):
+        children = np.stack([tree.children_left, tree.children_right], axis=1)
+        children = root + np.where(children < 0, np.arange(tree.node_count)[:, None], children)
+        votes = tree.value[:, 0].argmax(axis=1)
+        parts.append((np.maximum(tree.feature, 0), tree.threshold, children, votes))
+    features, cuts, children, votes = map(np.concatenate, zip(*parts, strict=True))
+    return rules.Trees(roots, features, cuts, children, votes, training.priors)
+
+
+def _delta(kind: type[rules.Delta], training: Training) -> rules.FittedClassifier:
+    values = training.dense()
+    mean, scale = standardising(values)
+    return kind(mean, scale, (training.by_class(values, np.mean) - mean) * scale)
+
+
+@dataclass(frozen=True)
+class Classifier:
+    fit: Callable[[Training], rules.FittedClassifier]
+    # Whether it works on sparse rows, and so can be given every term.
+    is_sparse: bool = False
+    # The feature sets that it takes from documents, if not the usual ones.
+    features: tuple[str, ...] = ()
+    # The field of Tuning that it reads, besides the seed.
+    option: str = ""
+
+
+CLASSIFIERS = {
+    "svm": Classifier(_svm, is_sparse=True, option="cost"),
+    "nb": Classifier(gaussian_bayes),
+    "nb-discrete": Classifier(_discrete_bayes),
+    "knn": Classifier(_neighbours, is_sparse=True, option="neighbours"),
+    "tree": Classifier(_tree),
+    "forest": Classifier(_forest),
+    "linear": Classifier(partial(_regression, regression.least_squares)),
+    "pace": Classifier(partial(_regression, regression.pace)),
+    "logistic": Classifier(_logistic, is_sparse=True, option="cost"),
+    "delta": Classifier(partial(_delta, rules.Delta), features=("frequent",)),
+    "cosine-delta": Classifier(partial(_delta, rules.CosineDelta), features=("frequent",)),
+}

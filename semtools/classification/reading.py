@@ -1,0 +1,166 @@
+"""From documents to evidence, in bounded memory."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from hashlib import blake2b
+from itertools import chain
+from operator import methodcaller
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.classification.dataset import Dataset, Schema
+from semtools.classification.terms import FAMILIES, TermCounter, spelled_words
+from semtools.corpus import END, FIRST_WORD
+from semtools.embedding.documents import document_vectors
+from semtools.errors import SemError
+from semtools.runtime.progress import counted, note, some
+from semtools.runtime.spilling import MemoryBudget
+from semtools.runtime.threads import parallel_map
+from semtools.table import Table
+from semtools.text.lexicon import Lexicon
+from semtools.text.tokenizer import Text, TokenBatch
+from semtools.trajectories.features import TrajectoryOptions, trajectory_tables
+
+_NAMED_IN_A_NOTE = 5
+
+
+def _trajectories(
+    options: TrajectoryOptions, text: Text, space: Table, budget: MemoryBudget
+) -> Iterator[Table]:
+    return trajectory_tables(text, space.rows, space, options, budget)
+
+
+SPACE_SOURCES: dict[str, Callable[[Text, Table, MemoryBudget], Iterator[Table]]] = {
+    "space": lambda text, space, budget: document_vectors(text, space.rows, space),
+    "traj": partial(_trajectories, TrajectoryOptions()),
+    "traj-extended": partial(_trajectories, TrajectoryOptions(extended=True)),
+}
+
+
+def read_dataset(
+    text: Text, schema: Schema, budget: MemoryBudget, learns: bool = False
+) -> Iterator[Dataset]:
+    """If `learns`, the schema's empty lists of columns are filled, and duplicates are marked."""
+    raw = [name for name in schema.columns if name in FAMILIES and FAMILIES[name].needs_raw_text]
+    if raw and text.corpus.tokenized:
+        raise SemError(
+            "the features chars and shapes need raw text, and this is tokenised; "
+            "give the documents themselves, or train with other --features"
+        )
+    counting = partial(_counted, schema=schema, learns=learns)
+    if schema.space is None:
+        return counting(text)
+    names = [name for name in schema.columns if name in SPACE_SOURCES]
+    placing = [partial(_placed, name, schema, budget) for name in names]
+    return _aligned(_side_by_side(text, [counting, *placing]), names)
+
+
+def _counted(text: Text, schema: Schema, learns: bool) -> Iterator[Dataset]:
+    counters = {
+        name: TermCounter(FAMILIES[name], lexicon, learns and not len(lexicon))
+        for name, lexicon in schema.columns.items()
+        if isinstance(lexicon, Lexicon)
+    }
+    digest = _Digests()
+    carried = wordless = 0
+    first_wordless: list[str] = []
+    for batch in text.tokens(forgetful=True):
+        counts = list(parallel_map(methodcaller("__call__", batch), counters.values()))
+        words = np.flatnonzero(batch.tokens >= FIRST_WORD)
+        ends = np.searchsorted(words, np.flatnonzero(batch.tokens == END))
+        lengths = np.diff(ends, prepend=-carried)
+        carried += len(words) - int(lengths.sum())
+        finished, empty = batch.finished, np.flatnonzero(lengths == 0)
+        wordless += len(empty)
+        first_wordless += [finished.ids[n] for n in empty[: _NAMED_IN_A_NOTE - len(first_wordless)]]
+        digests = digest(batch) if learns else []
+        if len(finished):
+            yield Dataset(finished, dict(zip(counters, counts, strict=True)), lengths, digests)
+    if wordless:
+        more = " and others" * (wordless > _NAMED_IN_A_NOTE)
+        note(f"{counted(wordless, 'document')} without words: {some(first_wordless)}{more}")
+
+
+class _Digests:
+    """Of each document's words, so that case, spacing and punctuation do not hide a copy."""
+
+    def __init__(self) -> None:
+        self._open = blake2b(digest_size=16)
+
+    def __call__(self, batch: TokenBatch) -> list[bytes]:
+        *finished, rest = spelled_words(batch).split(b"\n ")
+        digests = []
+        for words in finished:
+            self._open.update(words)
+            digests.append(self._open.digest())
+            self._open = blake2b(digest_size=16)
+        self._open.update(rest)
+        return digests
+
+
+def _placed(name: str, schema: Schema, budget: MemoryBudget, text: Text) -> Iterator[Array]:
+    assert schema.space
+    for table in SPACE_SOURCES[name](text, schema.space, budget):
+        schema.columns[name] = schema.columns[name] or table.columns
+        if schema.columns[name] != table.columns:
+            raise SemError(f"the model's {name} features are not this version's; train it again")
+        yield table.dense()
+
+
+def _side_by_side(
+    text: Text, readers: list[Callable[[Text], Iterable[Any]]]
+) -> Iterator[tuple[int, Any]]:
+    """What each reader makes of a text that can be read only once, with the reader's number.
+
+    They run on threads, as one that is pulled would read a whole document ahead of the others.
+    """
+    inboxes: list[queue.Queue[Any]] = [queue.Queue(2) for _ in readers]
+    outbox: queue.Queue[tuple[int, Any]] = queue.Queue(2)
+
+    def hand_out() -> Iterable[Any]:
+        for batch in chain(text.corpus.batches, [None]):
+            for inbox in inboxes:
+                inbox.put(batch)
+        return ()
+
+    def run(number: int, results: Callable[[], Iterable[Any]]) -> None:
+        try:
+            for result in results():
+                outbox.put((number, result))
+            outbox.put((number, None))
+        except BaseException as failure:
+            outbox.put((number, failure))
+
+    works: list[Callable[[], Iterable[Any]]] = [
+        partial(reader, replace(text, corpus=replace(text.corpus, batches=iter(inbox.get, None))))
+        for reader, inbox in zip(readers, inboxes, strict=True)
+    ]
+    for work in enumerate([*works, hand_out]):
+        threading.Thread(target=run, args=work, daemon=True).start()
+    for _ in range(len(works) + 1):
+        while (message := outbox.get())[1] is not None:
+            if isinstance(message[1], BaseException):
+                raise message[1]
+            yield message
+
+
+def _aligned(results: Iterable[tuple[int, Any]], names: list[str]) -> Iterator[Dataset]:
+    """Each block of the first reader's evidence, once the others have given as many rows."""
+    blocks: list[Dataset] = []
+    rows: dict[str, Array] = {}
+    for number, result in results:
+        if number:
+            name = names[number - 1]
+            rows[name] = np.concatenate([rows[name], result]) if name in rows else result
+        else:
+            blocks.append(result)
+        while blocks and all(len(rows.get(name, ())) >= len(blocks[0]) for name in names):
+            block = blocks.pop(0)
+            values = {name: rows[name][: len(block)] for name in names}
+            rows = {name: rows[name][len(block) :] for name in names}
+            yield replace(block, values=block.values | values)

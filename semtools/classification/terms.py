@@ -1,0 +1,196 @@
+"""Counting each document's n-grams of characters, shapes or words, a batch at a time.
+
+Saved models hold these terms by their spelling, so a family's definition can never change.
+"""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from semtools.arrays import Array, grown
+from semtools.corpus import END, FIRST_WORD
+from semtools.kernels import kernel
+from semtools.sparse.algebra import Rows
+from semtools.sparse.csr import Csr
+from semtools.text.lexicon import Lexicon, Spans, padded
+from semtools.text.scanner import (
+    ACCENT,
+    CAPITAL,
+    DIGIT,
+    INVISIBLE,
+    LINE_BREAK,
+    SMALL,
+    character,
+    character_classes,
+)
+from semtools.text.tokenizer import TokenBatch
+
+_SPACE, _NEWLINE = b" \n"
+_SHAPES = np.frombuffer(b"aA0", np.uint8)
+
+
+def _characters(batch: TokenBatch, as_shapes: bool) -> bytes:
+    raw = batch.source.text
+    raw = raw if raw.isascii() else unicodedata.normalize("NFC", raw.decode()).encode()
+    text = np.empty(len(raw) + 2 * len(batch.source.documents), np.uint8)
+    size = _respell(padded(raw), character_classes(), _SHAPES[: 3 * as_shapes], text)
+    return text[:size].tobytes()
+
+
+@kernel
+def _respell(raw: Array, classes: Array, shapes: Array, text: Array) -> int:
+    """One space for each run of white space and before each document's end.
+
+    With `shapes`, a run of letters becomes a or A, after its first, and a digit becomes 0.
+    """
+    at = size = 0
+    in_letters = False
+    while at < len(raw) - 8:
+        kind, width = character(raw, at, classes)
+        if INVISIBLE < kind <= LINE_BREAK or raw[at] == _NEWLINE:
+            if not size or text[size - 1] != _SPACE:
+                text[size] = _SPACE
+                size += 1
+            if raw[at] == _NEWLINE:
+                text[size], text[size + 1] = _NEWLINE, _SPACE
+                size += 2
+        elif len(shapes) and kind <= ACCENT:
+            if kind == DIGIT or (kind != ACCENT and not in_letters):
+                text[size] = shapes[kind]
+                size += 1
+        elif kind != INVISIBLE:
+            for step in range(width):
+                text[size + step] = raw[at + step]
+            size += width
+        in_letters = kind in (SMALL, CAPITAL) or (in_letters and kind in (ACCENT, INVISIBLE))
+        at += width
+    return size
+
+
+def spelled_words(batch: TokenBatch, with_marks: bool = False) -> bytes:
+    """Each token followed by a space. A document's end is the token `\\n`."""
+    tokens = batch.tokens
+    tokens = tokens if with_marks else tokens[(tokens >= FIRST_WORD) | (tokens == END)]
+    return batch.lexicon.spell(tokens, _SPACE).tobytes()
+
+
+@dataclass(frozen=True)
+class Family:
+    """Runs of `length` units: characters if the family needs raw text, and otherwise tokens."""
+
+    spell: Callable[[TokenBatch], bytes]
+    length: int
+    needs_raw_text: bool = False
+    # If not 0, a term is cut to this many characters.
+    letters: int = 0
+
+
+FAMILIES = {
+    "words": Family(spelled_words, 1),
+    "prefixes": Family(spelled_words, 1, letters=5),
+    "pairs": Family(partial(spelled_words, with_marks=True), 2),
+    "chars3": Family(partial(_characters, as_shapes=False), 3, needs_raw_text=True),
+    "chars4": Family(partial(_characters, as_shapes=False), 4, needs_raw_text=True),
+    "shapes5": Family(partial(_characters, as_shapes=True), 5, needs_raw_text=True),
+}
+
+
+class _Open(NamedTuple):
+    """The document being read: each term's count, the terms that have one, and their number."""
+
+    counts: Array
+    terms: Array
+    distinct: Array
+
+
+class TermCounter:
+    """Counts the terms in the lexicon; if `learns`, it adds those that are new."""
+
+    def __init__(self, family: Family, lexicon: Lexicon, learns: bool) -> None:
+        self._family, self._lexicon, self._learns = family, lexicon, learns
+        self._open = _Open(np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(1, np.int64))
+        # The units that begin a term which the next batch ends.
+        self._carried = b" " * family.needs_raw_text
+
+    def __call__(self, batch: TokenBatch) -> Csr:
+        """A row for each document that ends in this batch, its terms in order of appearance."""
+        spans, ends = self._spans(self._family.spell(batch))
+        ids = self._lexicon.intern(spans) if self._learns else self._lexicon.find(spans)
+        counts, terms, distinct = self._open
+        width = len(self._lexicon)
+        self._open = _Open(grown(counts, width), grown(terms, width + 1), distinct)
+        cells = [np.empty(len(ids) + distinct[0], dtype) for dtype in (np.int32, np.float32)]
+        rows = Rows(np.zeros(len(ends) + 1, np.int64), *cells)
+        size = _count(ids, ends, self._family.length, self._open, rows)
+        return Csr(rows.indptr, cells[0][:size].copy(), cells[1][:size].copy(), (len(ends), width))
+
+    def _spans(self, spelled: bytes) -> tuple[Spans, Array]:
+        """The term that starts at each unit, and the units that end documents."""
+        family, carried = self._family, self._carried
+        spelled = carried + (spelled.removeprefix(b" ") if carried.endswith(b" ") else spelled)
+        text = padded(spelled)
+        edges, ends = np.empty(len(spelled) + 1, np.int64), np.empty(spelled.count(b"\n"), np.int64)
+        units = _find_units(text, family.needs_raw_text, edges, ends)
+        terms = max(units - family.length + 1, 0)
+        self._carried = spelled[edges[max(terms, ends[-1] + 1 if len(ends) else 0)] :]
+        stops = edges[family.length : family.length + terms]
+        spans = Spans(text, edges[:terms], stops if family.needs_raw_text else stops - 1)
+        if family.letters:
+            _shorten(spans, family.letters)
+        return spans, ends
+
+
+@kernel
+def _find_units(text: Array, by_character: int, edges: Array, ends: Array) -> int:
+    """Where each unit starts, and then where the last stops. Returns their number."""
+    units = documents = 0
+    before = _SPACE
+    for at in range(len(text) - 8):
+        edges[units] = at
+        if text[at] == _NEWLINE:
+            ends[documents] = units
+            documents += 1
+        units += text[at] & 0xC0 != 0x80 if by_character else before == _SPACE
+        before = text[at]
+    edges[units] = len(text) - 8
+    return units
+
+
+@kernel
+def _shorten(spans: Spans, letters: int) -> None:
+    for term in range(len(spans.starts)):
+        seen = 0
+        for at in range(spans.starts[term], spans.stops[term]):
+            seen += spans.text[at] & 0xC0 != 0x80
+            if seen > letters:
+                spans.stops[term] = at
+                break
+
+
+@kernel
+def _count(ids: Array, ends: Array, length: int, document: _Open, rows: Rows) -> int:
+    counts, terms, distinct = document.counts, document.terms, document.distinct[0]
+    start = size = 0
+    for number in range(len(ends) + 1):
+        is_finished, stop = number < len(ends), len(ids)
+        # Terms that would hold a document's end are passed over.
+        if is_finished:
+            stop = ends[number] - length + 1
+        for place in range(start, stop):
+            term = ids[place]
+            if term >= 0:
+                terms[distinct] = term
+                distinct += counts[np.uint32(term)] == 0
+                counts[np.uint32(term)] += 1
+        if is_finished:
+            for seen in terms[:distinct]:
+                rows.indices[size], rows.data[size] = seen, counts[np.uint32(seen)]
+                counts[np.uint32(seen)] = 0
+                size += 1
+            rows.indptr[number + 1], distinct, start = size, 0, ends[number] + 1
+    document.distinct[0] = distinct
+    return size

@@ -1,0 +1,62 @@
+"""What every way of clustering shares: numbering, the number of clusters, and scoring."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.clustering.kmeans import kmeans, normalised
+
+_MOST_SUGGESTED = 100
+_MOST_TRIED = 12
+_SAMPLE = 400
+# The mean silhouette from which clusters count as plainly apart.
+_CLEAR = 0.4
+
+
+def numbered(clusters: Array) -> Array:
+    """From 1, in the order of their first rows. Clusters of one row come last."""
+    _, firsts, inverse, sizes = np.unique(
+        clusters, return_index=True, return_inverse=True, return_counts=True
+    )
+    return np.argsort(np.lexsort((firsts, sizes == 1)))[inverse] + 1
+
+
+def matching_accuracy(clusters: Array, labels: Sequence[str]) -> float:
+    """The share of rows that are right when clusters and classes are best paired one to one."""
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = (np.unique(side, return_inverse=True)[1] for side in (clusters, labels))
+    shared = np.zeros((rows.max() + 1, columns.max() + 1), np.int32)
+    np.add.at(shared, (rows, columns), 1)
+    return float(shared[linear_sum_assignment(shared, maximize=True)].sum() / len(labels))
+
+
+def suggested_count(points: Array, seed: int) -> int:
+    """The count with the best silhouette, if a few clusters stand out; otherwise √(rows / 2)."""
+    size = len(points)
+    sample = normalised(points[np.sort(np.random.default_rng(seed).permutation(size)[:_SAMPLE])])
+    distances = np.sqrt(squared_distances(sample))
+    tried = range(2, min(_MOST_TRIED, size // 2) + 1)
+    scores = [_silhouette(distances, kmeans(sample, count, seed, 2)) for count in tried]
+    if max(scores, default=0) >= _CLEAR:
+        return tried[int(np.argmax(scores))]
+    return min(max(round((size / 2) ** 0.5), 2), _MOST_SUGGESTED)
+
+
+def squared_distances(points: Array) -> Array:
+    squares = np.einsum("ij,ij->i", points, points)
+    return np.maximum(squares[:, None] + squares - 2 * points @ points.T, 0)
+
+
+def _silhouette(distances: Array, clusters: Array) -> float:
+    clusters = numbered(clusters) - 1
+    sizes, own = np.bincount(clusters), (np.arange(len(clusters)), clusters)
+    if len(sizes) < 2:
+        return 0
+    sums = distances @ np.eye(len(sizes), dtype=distances.dtype)[clusters]
+    within, means = sums[own] / np.maximum(sizes[clusters] - 1, 1), sums / sizes
+    means[own] = np.inf
+    between = means.min(axis=1)
+    scores = (between - within) / np.maximum(np.maximum(within, between), 1e-12)
+    return float(np.mean(scores * (sizes[clusters] > 1)))

@@ -1,0 +1,82 @@
+"""From a table to clusters. To add a method, give it an entry in GROUPINGS."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from semtools.arrays import Array
+from semtools.clustering.clusters import numbered, suggested_count
+from semtools.clustering.communities import holds_ties, neighbour_communities, tie_communities
+from semtools.clustering.hierarchy import cut, merge_tree
+from semtools.clustering.kmeans import kmeans
+from semtools.clustering.mixture import mixture
+from semtools.clustering.points import points_of
+from semtools.errors import SemError
+from semtools.runtime.progress import counted, note
+from semtools.table import Table
+
+
+@dataclass(frozen=True)
+class Task:
+    table: Table
+    rows: Array
+    # How many classes the rows' labels name.
+    classes: int = 0
+    seed: int = 0
+    clusters: int | None = None
+    scale: str | None = None
+    covariance: str = "diagonal"
+    linkage: str = "ward"
+    resolution: float = 1
+
+    @cached_property
+    def points(self) -> Array:
+        return points_of(self.table, self.rows, self.scale, self.seed)
+
+    @cached_property
+    def count(self) -> int:
+        if self.clusters:
+            return self.clusters
+        if self.classes > 1:
+            return self.classes
+        return suggested_count(self.points, self.seed)
+
+
+@dataclass(frozen=True)
+class Method:
+    group: Callable[[Task], Array]
+    # The fields of a Task that it heeds and other methods may not.
+    options: tuple[str, ...]
+
+
+def _communities(task: Task) -> Array:
+    if holds_ties(task.table) and not task.scale:
+        return tie_communities(task.table.sparse(), task.rows, task.resolution, task.seed)
+    return neighbour_communities(task.points, task.resolution, task.seed)
+
+
+METHODS = {
+    "kmeans": Method(lambda task: kmeans(task.points, task.count, task.seed), ("clusters",)),
+    "em": Method(
+        lambda task: mixture(task.points, task.count, task.seed, task.covariance),
+        ("clusters", "covariance"),
+    ),
+    "hierarchical": Method(
+        lambda task: cut(merge_tree(task.points, task.linkage), task.count),
+        ("clusters", "linkage"),
+    ),
+    "communities": Method(_communities, ("resolution",)),
+}
+
+
+def cluster(task: Task, method: str) -> Array:
+    """Each row's cluster, numbered from 1."""
+    if len(task.rows) < 2:
+        raise SemError("there is only one row, and nothing to group it with; give more")
+    if task.clusters and task.clusters > len(task.rows):
+        raise SemError(f"{len(task.rows):,} rows cannot make {task.clusters:,} clusters; lower -k")
+    clusters = numbered(METHODS[method].group(task))
+    if task.clusters and clusters.max() < task.clusters:
+        found = counted(int(clusters.max()), "cluster")
+        note(f"the rows fall into only {found}, not {task.clusters:,}")
+    return clusters

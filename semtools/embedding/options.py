@@ -1,0 +1,29 @@
+"""What every method of making a space is given, and gives back."""
+
+from dataclasses import dataclass, field
+
+from semtools.arrays import Array
+
+
+@dataclass(frozen=True)
+class EmbedOptions:
+    dimensions: int = 100
+    seed: int = 0
+    # None leaves these to the method.
+    power: float | None = None
+    distance: str | None = None
+    unseen: float | None = None
+
+
+@dataclass(frozen=True)
+class Embedding:
+    vectors: Array
+    settings: dict[str, str]
+    row_statistics: dict[str, Array] = field(default_factory=dict)
+    # What the user should hear of how well it went.
+    notes: list[str] = field(default_factory=list)
+
+
+def listed(values: Array) -> str:
+    """Numbers as one setting."""
+    return "\n".join(f"{value:.7g}" for value in values)

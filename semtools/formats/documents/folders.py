@@ -1,0 +1,67 @@
+"""Finding the files that hold documents, and the labels that their places give them."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from semtools.errors import SemError
+from semtools.formats.documents.plain import Origin
+from semtools.formats.streams.sources import STANDARD_INPUT, printable
+
+_SYSTEM_FILE = re.compile(
+    r"\..*|~\$.*|.*~|Icon\r|__MACOSX|Thumbs\.db|desktop\.ini"
+    r"|\$RECYCLE\.BIN|System Volume Information",
+    re.IGNORECASE | re.DOTALL,
+)
+_AUTHOR_TITLE = re.compile(r"([^_/]+)_[^/]+")
+
+
+class DocumentFile(NamedTuple):
+    path: str
+    origin: Origin
+    in_folder: bool
+
+
+def document_files(inputs: Sequence[str]) -> list[DocumentFile]:
+    files = []
+    for path in inputs:
+        shown = _shown(path)
+        if path == STANDARD_INPUT or not os.path.isdir(path):
+            if path != STANDARD_INPUT:
+                os.stat(path)
+            prefix = f"{shown}:" if len(inputs) > 1 else ""
+            files.append(DocumentFile(path, Origin(shown, prefix), False))
+            continue
+        found = sorted((_shown(inner), inner) for inner in _walk(path, "", set()))
+        if not found:
+            raise SemError(f"{shown} holds no files; name a folder of texts")
+        signed = sum(bool(_AUTHOR_TITLE.fullmatch(name)) for name, _ in found)
+        is_stylometric = 2 * signed > len(found) and not any("/" in name for name, _ in found)
+        for name, inner in found:
+            label = name.partition("_" if is_stylometric else "/")[0]
+            full = os.path.join(shown, name) if len(inputs) > 1 else name
+            origin = Origin(full, f"{full}:", label if label != name else "", full)
+            files.append(DocumentFile(os.path.join(path, inner), origin, True))
+    return files
+
+
+def _shown(path: str) -> str:
+    # macOS stores names decomposed.
+    return unicodedata.normalize("NFC", printable(path))
+
+
+def _walk(root: str, inner: str, above: set[str]) -> Iterator[str]:
+    folder = os.path.join(root, inner)
+    if (real := os.path.realpath(folder)) in above:
+        raise SemError(f"{printable(folder)} links back to a folder that holds it; remove the link")
+    for entry in list(os.scandir(folder)):
+        if _SYSTEM_FILE.fullmatch(entry.name):
+            continue
+        if entry.is_dir():
+            yield from _walk(root, f"{inner}{entry.name}/", above | {real})
+        elif entry.is_file():
+            yield inner + entry.name
+        else:
+            raise SemError(f"{printable(entry.path)} is a broken link or not a file; move it away")

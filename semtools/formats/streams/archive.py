@@ -1,0 +1,174 @@
+"""The NPZ container: named arrays, stored plainly and aligned so that they can be mapped."""
+
+import io
+import json
+import math
+import struct
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.errors import SemError
+from semtools.formats.streams.sinks import Sink
+from semtools.formats.streams.sources import Source
+from semtools.runtime.memory import require_memory
+from semtools.runtime.spilling import SpillArray
+
+FORMAT_VERSION = 1
+_ALIGNMENT = 64
+_LOCAL_HEADER = 30
+_ZIP64_EXTRA = 20
+_PADDING_ID = 0xD935
+# Deflate cannot shrink data further than this.
+_BEST_COMPRESSION = 1040
+
+
+def is_archive(source: Source) -> bool:
+    return source.head.startswith(b"PK\x03\x04")
+
+
+def json_array(value: Any) -> Array:
+    """Text as UTF-8 JSON bytes: numpy's string arrays are as wide as the longest word."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    return np.frombuffer(text.encode(), np.uint8)
+
+
+class _Forward:
+    """A stream that cannot seek, so that a file, a pipe and `>>` all get the same bytes."""
+
+    def __init__(self, sink: Sink) -> None:
+        self.sink: Sink | None = sink
+        self.position = 0
+
+    def write(self, data: Any) -> int:
+        size = memoryview(data).nbytes
+        if self.sink:
+            self.sink.write(data)
+        self.position += size
+        return size
+
+    def flush(self) -> None:
+        pass
+
+
+def write_archive(
+    sink: Sink, about: Mapping[str, Any], arrays: Mapping[str, Array | SpillArray]
+) -> None:
+    """`about` holds at least `kind` and `settings`."""
+    stream: Any = _Forward(sink)
+    members = {"semtools": json_array({"version": FORMAT_VERSION, **about}), **arrays}
+    with zipfile.ZipFile(stream, "w") as archive:
+        try:
+            for name, array in members.items():
+                _write_member(archive, stream.position, f"{name}.npy", array)
+        except BaseException:
+            # Closing writes the index, which would make the cut-off archive look whole.
+            stream.sink = None
+            raise
+
+
+def _write_member(
+    archive: zipfile.ZipFile, position: int, name: str, array: Array | SpillArray
+) -> None:
+    info = zipfile.ZipInfo(name)
+    padding = -(position + _LOCAL_HEADER + len(name) + _ZIP64_EXTRA + 4) % _ALIGNMENT
+    info.extra = struct.pack("<HH", _PADDING_ID, padding) + bytes(padding)
+    header = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
+    with archive.open(info, "w", force_zip64=True) as member:
+        np.lib.format.write_array_header_1_0(member, header)
+        for piece in array.pieces() if isinstance(array, SpillArray) else [array]:
+            member.write(np.ascontiguousarray(piece).reshape(-1).view(np.uint8).data)
+
+
+class _Seekable(io.RawIOBase):
+    """A buffer as a file, without the copy that BytesIO makes."""
+
+    def __init__(self, content: Any) -> None:
+        self._content, self._at = memoryview(content), 0
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        self._at = max(0, offset + (0, self._at, len(self._content))[whence])
+        return self._at
+
+    def readinto(self, target: Any) -> int:
+        piece = self._content[self._at : self._at + len(target)]
+        target[: len(piece)] = piece
+        self._at += len(piece)
+        return len(piece)
+
+
+class Archive:
+    """An open NPZ. No array is made before its header is checked against the bytes that exist."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._content = source.whole()
+        self.size = len(self._content)
+        with self.checked():
+            self._zip = zipfile.ZipFile(_Seekable(self._content))
+            self.names = [name.removesuffix(".npy") for name in self._zip.namelist()]
+            self.about: dict[str, Any] = dict(self.json("semtools")) if "semtools" in self else {}
+            if self.about.get("version", 0) > FORMAT_VERSION:
+                raise source.error("a newer semtools wrote this file; upgrade to read it")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.names
+
+    @contextmanager
+    def checked(self) -> Iterator[None]:
+        """Turn whatever goes wrong while reading members into one message."""
+        try:
+            yield
+        except (MemoryError, SemError):
+            raise
+        except Exception as failure:
+            problem = f"the NPZ is cut off or damaged ({failure}); make it again"
+            raise self.source.error(problem) from None
+
+    def verify(self) -> None:
+        """Check every member's checksum, which reads the whole file."""
+        if name := self._zip.testzip():
+            raise ValueError(f"the checksum of {name} is wrong")
+
+    def json(self, name: str) -> Any:
+        return json.loads(self.array(name).tobytes())
+
+    def strings(self, name: str) -> list[str]:
+        names = self.json(name)
+        if not isinstance(names, list) or set(map(type, names)) - {str}:
+            raise ValueError(f"{name} is not a list of names")
+        return names
+
+    def array(self, name: str) -> Array:
+        info = self._zip.getinfo(f"{name}.npy")
+        content, start = self._member(info)
+        header = io.BytesIO(content[start : start + min(info.file_size, 1 << 14)])
+        is_first_version = np.lib.format.read_magic(header) == (1, 0)
+        formats = np.lib.format
+        read = formats.read_array_header_1_0 if is_first_version else formats.read_array_header_2_0
+        shape, by_columns, dtype = read(header)
+        if dtype.hasobject:
+            raise self.source.error(f"{name} is a pickle, which is never loaded; save plain arrays")
+        count = math.prod(shape)
+        if min(shape, default=0) < 0 or header.tell() + count * dtype.itemsize != info.file_size:
+            raise ValueError(f"the header of {name} does not match its size")
+        flat = np.frombuffer(content, dtype, count, start + header.tell())
+        array = flat.reshape(shape, order="F" if by_columns else "C")
+        return np.require(array, dtype.newbyteorder("="), ["C", "A"])
+
+    def _member(self, info: zipfile.ZipInfo) -> tuple[Any, int]:
+        """A buffer that holds the member, and its offset there."""
+        if info.compress_type == zipfile.ZIP_STORED:
+            lengths = struct.unpack_from("<HH", self._content, info.header_offset + 26)
+            return self._content, info.header_offset + _LOCAL_HEADER + sum(lengths)
+        if info.file_size > _BEST_COMPRESSION * len(self._content):
+            raise ValueError(f"{info.filename} claims more bytes than the file can hold")
+        require_memory(info.file_size, f"unpacking {self.source.name}", "save it uncompressed")
+        return self._zip.read(info), 0

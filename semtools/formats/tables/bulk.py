@@ -1,0 +1,116 @@
+"""Parsing millions of delimited numbers, with Arrow's CSV reader."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.formats.streams.sources import Source, count_lines
+
+_BLOCK_BYTES = 1 << 23
+
+
+def parse_blocks(
+    source: Source,
+    blocks: Iterable[bytes],
+    types: list[Any],
+    first_line: int,
+    delimiter: str,
+    decimal_mark: str = ".",
+    quoted: bool = True,
+) -> Iterator[list[Any]]:
+    """Arrow columns for each stretch of rows. A type is `str`, a numpy float, or None to skip."""
+    import pyarrow as arrow
+    from pyarrow import csv
+
+    names = [str(place) for place in range(len(types))]
+    wanted = {
+        name: arrow.string() if kind is str else arrow.from_numpy_dtype(kind)
+        for name, kind in zip(names, types, strict=True)
+        if kind
+    }
+    converting = csv.ConvertOptions(
+        column_types=wanted,
+        include_columns=list(wanted),
+        null_values=[""],
+        decimal_point=decimal_mark,
+    )
+
+    def parse(text: bytes) -> Any:
+        has_quotes = quoted and b'"' in text
+        return csv.read_csv(
+            # Arrow would drop a byte-order mark that starts a name.
+            arrow.py_buffer(b"\n" + text if text.startswith(codecs.BOM_UTF8) else text),
+            csv.ReadOptions(column_names=names, block_size=max(1 << 20, 200 * len(names))),
+            csv.ParseOptions(
+                delimiter=delimiter,
+                quote_char='"' if has_quotes else False,
+                newlines_in_values=has_quotes,
+            ),
+            converting,
+        )
+
+    line = first_line
+    blank_row = re.compile(rb"(?m)^[ \t%s]+$" % re.escape(delimiter.encode()))
+    for text in _larger(blocks, quoted):
+        try:
+            try:
+                table = parse(text)
+            except arrow.ArrowInvalid:
+                # Rows of spaces are rare, and dear to look for.
+                table = parse(blank_row.sub(b"", text))
+        except arrow.ArrowInvalid as failure:
+            raise _explained(source, str(failure), text, line) from None
+        line += count_lines(text)
+        if table.num_rows:
+            yield [column.combine_chunks() for column in table.columns]
+
+
+def _larger(blocks: Iterable[bytes], quoted: bool) -> Iterator[bytes]:
+    """Enough text at a time to keep Arrow's threads busy, never cut inside a quoted cell."""
+    held: list[bytes] = []
+    size = quotes = 0
+    for block in blocks:
+        held.append(block)
+        size += len(block)
+        quotes += block.count(b'"') if quoted and b'"' in block else 0
+        if size >= _BLOCK_BYTES and not quotes % 2:
+            yield b"".join(held)
+            held, size = [], 0
+    if size:
+        yield b"".join(held)
+
+
+def _explained(source: Source, message: str, text: bytes, first_line: int) -> Exception:
+    if found := re.search(r"Expected (\d+) columns, got (\d+): (.{0,60})", message):
+        problem = f"this row has {found[2]} cells and the others have {found[1]}; mend it"
+        place = re.search(rb"(?m)^%s$" % re.escape(found[3].encode()), text)
+        place = place or re.search(rb"(?m)^%s" % re.escape(found[3].encode()), text)
+    elif found := re.search(r"invalid value '(.{0,60}?)'$", message):
+        problem = f"'{found[1]}' stands where a number should; mend it"
+        place = re.search(rb'[\t;, "]%s(?![^\t;, "\n])' % re.escape(found[1].encode()), text)
+    else:
+        problem, place = f"it cannot be read as a table ({message[:80]!r})", None
+    return source.error(problem, place and first_line + text.count(b"\n", 0, place.start()))
+
+
+def numbers(column: Any) -> Array:
+    """An Arrow column as an array, with NaN for empty cells. `to_numpy` would import pandas."""
+    present, data = column.buffers()
+    values = np.frombuffer(data, f"f{column.type.byte_width}", len(column))
+    if column.null_count:
+        bits = np.unpackbits(np.frombuffer(present, np.uint8), count=len(column), bitorder="little")
+        values = np.where(bits, values, np.nan)
+    return values
+
+
+def skip_lines(blocks: Iterable[bytes], count: int) -> Iterator[bytes]:
+    for block in blocks:
+        if count:
+            *skipped, block = block.split(b"\n", count)
+            count -= len(skipped)
+        if block and not count:
+            yield block

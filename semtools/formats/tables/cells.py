@@ -1,0 +1,47 @@
+"""Building a sparse table from cells that a file lists."""
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.formats.streams.sources import Source
+from semtools.sparse.csr import Csr
+from semtools.table import Table
+
+# Rows or columns that a file may declare beyond one for each of its cells.
+_SPARE_NAMES = 5_000_000
+
+
+def numbered(source: Source, shape: tuple[int, ...], cells: int) -> tuple[list[str], list[str]]:
+    """Names for a matrix that has none."""
+    if len(shape) != 2 or min(shape) < 1 or max(shape) > cells + _SPARE_NAMES:
+        size = " by ".join(f"{length:,}" for length in shape)
+        raise source.error(f"the header claims a matrix of {size} for {cells:,} cells; mend it")
+    rows, columns = (list(map(str, range(1, length + 1))) for length in shape)
+    return rows, columns
+
+
+def from_cells(rows: Array, columns: Array, data: Array, shape: tuple[int, int]) -> Csr:
+    """Repeated cells add up, and zeros are left out."""
+    is_ascending = (rows[1:] > rows[:-1]) | ((rows[1:] == rows[:-1]) & (columns[1:] > columns[:-1]))
+    if not is_ascending.all():
+        from scipy.sparse import coo_array
+
+        matrix = coo_array((data, (rows, columns)), shape=shape).tocsr()
+        matrix.eliminate_zeros()
+        return Csr.of(matrix)
+    if not data.all():
+        rows, columns, data = rows[data != 0], columns[data != 0], data[data != 0]
+    indptr = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=rows.dtype))
+    return Csr(indptr, columns.astype(np.int32, copy=False), data, shape)
+
+
+def counts_from_cells(
+    source: Source, rows: Array, columns: Array, data: Array, names: list[str], heads: list[str]
+) -> Table:
+    """Another tool's matrix, with its indices checked."""
+    for places, limit in ((rows, len(names)), (columns, len(heads))):
+        if places.dtype.kind not in "iu" or places.shape != data.shape:
+            raise source.error("its indices do not match its values; make it again")
+        if len(places) and not 0 <= places.min() <= places.max() < limit:
+            raise source.error("an index lies outside the size in its header; make it again")
+    return Table("counts", from_cells(rows, columns, data, (len(names), len(heads))), names, heads)

@@ -1,0 +1,108 @@
+"""Tables as NPZ: ours, and the sparse matrices that scipy saves."""
+
+from typing import Any, get_args
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.formats.streams.archive import Archive, json_array, write_archive
+from semtools.formats.streams.sinks import Sink
+from semtools.formats.tables.cells import counts_from_cells, numbered
+from semtools.runtime.memory import release_pages
+from semtools.sparse.csr import Csr
+from semtools.table import Kind, Table
+
+_FACT = "fact_"
+
+
+def write_npz(sink: Sink, table: Table) -> None:
+    values = table.values
+    arrays = {"rows": json_array(table.rows), "columns": json_array(table.columns)}
+    if table.labels:
+        arrays["labels"] = json_array(table.labels)
+    if table.groups:
+        arrays["groups"] = json_array(table.groups)
+    arrays |= {_FACT + name: fact for name, fact in table.row_statistics.items()}
+    if isinstance(values, Csr):
+        arrays |= {"format": np.array(b"csr"), "shape": np.array(values.shape, np.int64)}
+        indptr = values.indptr.astype(np.int32) if values.cells < 2**31 else values.indptr
+        arrays |= {"indptr": indptr, "indices": values.indices, "data": values.data}
+    else:
+        arrays["values"] = values
+    write_archive(sink, {"kind": table.kind, "settings": dict(table.settings)}, arrays)
+
+
+def read_npz(archive: Archive) -> Table:
+    kind: Any = archive.about.get("kind")
+    with archive.checked():
+        if kind is None and "format" in archive:
+            return _scipy_matrix(archive)
+        if kind not in get_args(Kind):
+            what = f"a {kind}" if kind else "a zip file or an NPZ of unknown arrays"
+            raise archive.source.error(f"this is {what}, not a table; give counts or a space")
+        table = Table(
+            kind,
+            _csr(archive) if "indptr" in archive else _numbers(archive.array("values"), 2),
+            archive.strings("rows"),
+            archive.strings("columns"),
+            {key: str(value) for key, value in archive.about["settings"].items()},
+            archive.strings("labels") if "labels" in archive else None,
+            archive.strings("groups") if "groups" in archive else None,
+            {
+                name.removeprefix(_FACT): _numbers(archive.array(name), 1)
+                for name in archive.names
+                if name.startswith(_FACT)
+            },
+        )
+        per_row: list[Any] = [
+            table.labels or table.rows,
+            table.groups or table.rows,
+            *table.row_statistics.values(),
+        ]
+        shape = (len(table.rows), len(table.columns))
+        if table.values.shape != shape or {len(values) for values in per_row} != {shape[0]}:
+            raise ValueError("its names do not match its values")
+        return table
+
+
+def _numbers(array: Array, dimensions: int) -> Array:
+    if array.ndim != dimensions or array.dtype.kind not in "biuf":
+        raise ValueError("an array has the wrong shape or type")
+    if array.dtype in (np.int32, np.int64, np.float32, np.float64):
+        return array
+    return array.astype(np.float64 if array.dtype.kind == "f" else np.int64)
+
+
+def _csr(archive: Archive, transposed: bool = False, must_ascend: bool = True) -> Csr:
+    """Kernels trust a Csr, so every index is checked here."""
+    height, width = map(int, archive.array("shape")[:: -1 if transposed else 1])
+    indptr, indices, data = (_numbers(archive.array(n), 1) for n in ("indptr", "indices", "data"))
+    if indptr.dtype.kind != "i" or indices.dtype.kind != "i" or len(indptr) != height + 1:
+        raise ValueError("its row offsets do not match its shape")
+    if indptr[0] or (np.diff(indptr) < 0).any() or not indptr[-1] == len(indices) == len(data):
+        raise ValueError("its row offsets do not match its cells")
+    for start in range(0, len(indices), 1 << 22):
+        piece = indices[start : start + (1 << 22) + 1]
+        if piece.min() < 0 or piece.max() >= min(width, 2**31):
+            raise ValueError("a column index is out of range")
+        falls = start + 1 + np.flatnonzero(piece[1:] <= piece[:-1])
+        if must_ascend and (indptr[np.searchsorted(indptr, falls)] != falls).any():
+            raise ValueError("its column indices are out of order")
+        release_pages(indices)
+    return Csr(indptr.astype(np.int64), indices.astype(np.int32, copy=False), data, (height, width))
+
+
+def _scipy_matrix(archive: Archive) -> Table:
+    """scipy stores no names, so rows and columns are numbered."""
+    layout = archive.array("format").astype(str).item()
+    if layout in ("csr", "csc"):
+        matrix = _csr(archive, transposed=layout == "csc", must_ascend=False)
+        places = [matrix.row_of_cells(), matrix.indices][:: 1 if layout == "csr" else -1]
+    elif layout == "coo":
+        names = ("row", "col")
+        places = list(archive.array("coords") if "coords" in archive else map(archive.array, names))
+    else:
+        raise archive.source.error(f"this is a {layout} matrix; save it after .tocsr()")
+    data = _numbers(archive.array("data"), 1)
+    rows, columns = numbered(archive.source, tuple(archive.array("shape").tolist()), len(data))
+    return counts_from_cells(archive.source, places[0], places[1], data, rows, columns)

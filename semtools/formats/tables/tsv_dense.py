@@ -1,0 +1,130 @@
+"""Tables with a row of numbers for each name."""
+
+from dataclasses import replace
+from typing import Any, cast
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.formats.lists import GROUP, LABEL, WORD
+from semtools.formats.streams.records import Layout, Row, clean, column_name
+from semtools.formats.streams.sources import Source
+from semtools.formats.tables.bulk import numbers
+from semtools.formats.tables.tsv_columns import (
+    holds_numbers,
+    parsed_columns,
+    renumbered,
+    whole_if_possible,
+)
+from semtools.runtime.progress import note
+from semtools.sparse.csr import Csr
+from semtools.table import Kind, Table, dimension_names
+
+_TOTAL = ("total", "totals", "grandtotal", "sum", "toplam", "geneltoplam")
+
+
+def read_dense(
+    source: Source, layout: Layout, settings: dict[str, str], limit: int | None
+) -> Table:
+    is_ours = bool(settings)
+    kind = cast(Kind, settings.pop("kind", "features"))
+    if is_ours:
+        extra_columns = settings.pop("asides", "").split()
+        roles = {"name": 0} | {name: place for place, name in enumerate(extra_columns, 1)}
+    else:
+        layout, roles = _foreign_roles(source, layout)
+    heads = layout.sample[0].cells
+    places = [at for at in range(layout.width) if at not in roles.values()]
+    if not is_ours:
+        filled = {at for row in layout.sample for at, cell in enumerate(row.cells) if cell.strip()}
+        places = [at for at in places if at in filled]
+    if not places or len(roles) > layout.width:
+        raise source.error("it has no columns of numbers; give a table of values")
+    types: list[Any] = [None] * layout.width
+    for place in places:
+        types[place] = np.float32 if kind == "space" else np.float64
+    for role, place in roles.items():
+        types[place] = str if role in ("name", "label", "group") else np.float64
+    order = [at for at, dtype in enumerate(types) if dtype]
+    cells: dict[str, list[Any]] = {role: [] for role in roles}
+    blocks: list[Array] = []
+    for parsed in parsed_columns(source, layout, types, is_ours):
+        columns = dict(zip(order, parsed, strict=True))
+        blocks.append(np.stack([numbers(columns[place]) for place in places], axis=1))
+        for role, place in roles.items():
+            cells[role] += columns[place].to_pylist()
+        if limit and kind == "space" and sum(map(len, blocks)) >= limit:
+            break
+    names = [heads[at] for at in places] if layout.has_header else dimension_names(len(places))
+    if not is_ours:
+        names, cells = list(map(clean, names)), {k: list(map(clean, v)) for k, v in cells.items()}
+    values = np.concatenate(blocks)
+    rows = cells.pop("name", None) or [str(number + 1) for number in range(len(values))]
+    labels, groups = cells.pop("label", None), cells.pop("group", None)
+    row_statistics = {name: np.array(fact, np.float64) for name, fact in cells.items()}
+    table = Table(kind, values, rows, names, settings, labels, groups, row_statistics)
+    if np.isnan(values[:, 0]).any():
+        is_named = np.array(list(map(bool, rows))) & ("name" in roles)
+        table = table.take(np.flatnonzero(is_named | ~np.isnan(values).all(axis=1)))
+    return _finite(source, table if is_ours else _square_as_such(_without_total(source, table)))
+
+
+def _foreign_roles(source: Source, layout: Layout) -> tuple[Layout, dict[str, int]]:
+    """Which columns hold names, labels and groups."""
+    rows = [row.cells for row in layout.body]
+    if layout.has_header and rows and all(len(row) == layout.width + 1 for row in rows):
+        # R writes no header cell above the row names.
+        line, cells = layout.sample[0]
+        layout = replace(layout, sample=[Row(line, ["", *cells]), *layout.body])
+    is_square = layout.has_header and [clean(row[0]) for row in rows[:3]] == [
+        clean(cell) for cell in layout.sample[0].cells[1:4]
+    ]
+    if is_square:
+        return layout, {"name": 0}
+    named = {
+        "name": layout.column(WORD),
+        "label": layout.column(LABEL),
+        "group": layout.column(GROUP),
+    }
+    roles = {role: place for role, place in named.items() if place is not None}
+    if layout.header[:1] == [""]:
+        roles.setdefault("name", 0)
+    for place in range(layout.width):
+        is_filled = any(place < len(row) and row[place].strip() for row in rows)
+        if place not in roles.values() and is_filled and not holds_numbers(rows, place):
+            role = "name" if "name" not in roles and place < layout.width - 1 else "label"
+            if role in roles:
+                head = layout.sample[0].cells[place] if layout.has_header else place + 1
+                raise source.error(f"column '{head}' holds text; keep a name, a label and numbers")
+            roles[role] = place
+    return layout, roles
+
+
+def _without_total(source: Source, table: Table) -> Table:
+    values = table.dense()
+    is_named_so = len(values) > 2 and column_name(table.rows[-1]) in _TOTAL
+    if not is_named_so or not np.allclose(values[-1], np.nansum(values[:-1], axis=0), rtol=1e-3):
+        return table
+    note(f"{source.name}: leaving out the last row, which is the sum of the others")
+    return table.take(np.arange(len(values) - 1))
+
+
+def _square_as_such(table: Table) -> Table:
+    """A square table holds counts or scores. Its diagonal, or one triangle, may be left blank."""
+    if sorted(table.rows) != sorted(table.columns):
+        return table
+    values = table.dense()[:, renumbered(table.rows, table.columns)]
+    values = whole_if_possible(np.nan_to_num(np.where(np.isnan(values), values.T, values)))
+    if values.dtype.kind == "i" and values.min() >= 0:
+        return Table("counts", Csr.of(values), table.rows, table.rows)
+    return Table("similarities", values, table.rows, table.rows)
+
+
+def _finite(source: Source, table: Table) -> Table:
+    if not table.rows:
+        raise source.error("it has no rows; check the stage that wrote it")
+    if not isinstance(table.values, Csr) and not np.isfinite(table.values).all():
+        row, column = np.argwhere(~np.isfinite(table.values))[0]
+        where = f"row '{table.rows[row]}', column '{table.columns[column]}'"
+        raise source.error(f"{where} is empty or not a finite number; fill it")
+    return table

@@ -1,0 +1,102 @@
+"""Tables that list their cells: `word1 word2 count`."""
+
+from typing import Any, cast
+
+import numpy as np
+
+from semtools.formats.lists import FIRST, LABEL, SECOND, WORD
+from semtools.formats.streams.header import split_settings
+from semtools.formats.streams.records import Layout, clean
+from semtools.formats.streams.sources import Source
+from semtools.formats.tables.bulk import numbers
+from semtools.formats.tables.cells import from_cells
+from semtools.formats.tables.tsv_columns import (
+    holds_numbers,
+    parsed_columns,
+    renumbered,
+    whole_if_possible,
+)
+from semtools.runtime.progress import note
+from semtools.sparse.csr import Csr
+from semtools.table import Kind, Table
+from semtools.text.lexicon import Lexicon, Spans, padded
+
+_SCORES = ("score", "similarity", "distance", "sim", "benzerlik", "uzaklik")
+_COUNTS = ("count", "counts", "frequency", "freq", "n", "sayi", "frekans")
+
+
+def sparse_places(layout: Layout, settings: dict[str, str]) -> list[int] | None:
+    """Where word1, word2 and the value are, if the table lists cells."""
+    first, second = layout.column(FIRST), layout.column(SECOND)
+    rows = [row.cells for row in layout.body]
+    if settings and split_settings(layout.sample[0].cells[0])[1] and layout.header[0] in WORD:
+        return None
+    if first is not None and second is not None:
+        others = (at for at in range(layout.width) if at not in (first, second))
+        value = layout.column(_COUNTS + _SCORES)
+        value = (
+            next((at for at in others if holds_numbers(rows, at)), None) if value is None else value
+        )
+        return None if value is None else [first, second, value]
+    is_triple = [holds_numbers(rows, at) for at in range(layout.width)] == [False, False, True]
+    return [0, 1, 2] if is_triple and layout.column(LABEL) is None else None
+
+
+def read_sparse(
+    source: Source, layout: Layout, settings: dict[str, str], places: list[int]
+) -> Table:
+    is_ours = bool(settings)
+    is_scores = layout.has_header and layout.header[places[2]] in _SCORES
+    kind = cast(Kind, settings.pop("kind", "similarities" if is_scores else "counts"))
+    types: list[Any] = [None] * layout.width
+    types[places[0]], types[places[1]], types[places[2]] = str, str, np.float64
+    are_whole = kind == "counts" and settings.get("weight", "flat") == "flat"
+    lexicons, parts = (Lexicon(), Lexicon()), []
+    for columns in parsed_columns(source, layout, types, is_ours, are_counts=kind == "counts"):
+        first, second, value = (columns[sorted(places).index(place)] for place in places)
+        ids = lexicons[0].intern(_spans(first)), lexicons[1].intern(_spans(second))
+        data = numbers(value)
+        parts.append((*ids, whole_if_possible(data) if are_whole else data))
+    firsts, seconds, data = map(np.concatenate, zip(*parts, strict=True))
+    del parts
+    names, heads = (lexicon.words() for lexicon in lexicons)
+    if not is_ours:
+        names, heads = list(map(clean, names)), list(map(clean, heads))
+    if not np.isfinite(data).all():
+        is_gap = ~np.isfinite(data)
+        for cell in np.flatnonzero(is_gap):
+            if names[firsts[cell]] or heads[seconds[cell]]:
+                pair = f"{names[firsts[cell]]}, {heads[seconds[cell]]}"
+                raise source.error(f"the pair {pair} has no finite number; give it one")
+        firsts, seconds, data = firsts[~is_gap], seconds[~is_gap], data[~is_gap]
+    is_square = "columns" not in settings
+    rows = [
+        name for name in dict.fromkeys(names + heads if is_square else names) if name or is_ours
+    ]
+    heading = rows if is_square else list(dict.fromkeys(heads))
+    firsts, seconds = renumbered(names, rows)[firsts], renumbered(heads, heading)[seconds]
+    if not len(data) or min(firsts.min(), seconds.min()) < 0:
+        raise source.error("a row lacks a word; write each as word1, word2, number")
+    data = whole_if_possible(data) if are_whole and data.dtype.kind == "f" else data
+    values = from_cells(firsts, seconds, data, (len(rows), len(heading)))
+    if settings.get("columns") == "other" and rows != heading:
+        del settings["columns"]
+    return Table(kind, values if is_ours else _both_ways(source, values), rows, heading, settings)
+
+
+def _spans(column: Any) -> Spans:
+    _, offsets, text = column.buffers()
+    edges = np.frombuffer(offsets, np.int32, len(column) + 1).astype(np.int64)
+    return Spans(padded(text.to_pybytes()), edges[:-1], edges[1:])
+
+
+def _both_ways(source: Source, values: Csr) -> Csr:
+    """A table that gives no pair in both orders means each for both."""
+    from scipy.sparse import diags_array
+
+    matrix = values.scipy()
+    pairs = matrix - diags_array(matrix.diagonal(), dtype=matrix.dtype)
+    if not pairs.nnz or pairs.astype(bool).multiply(pairs.T.astype(bool)).nnz:
+        return values
+    note(f"{source.name} gives each pair in one order only; taking it for both")
+    return Csr.of(matrix + pairs.T)

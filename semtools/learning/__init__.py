@@ -1,1 +1,0 @@
-"""Features, trajectories, classifiers, validation, clusters and gold-set scores."""

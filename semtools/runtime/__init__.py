@@ -1,0 +1,1 @@
+"""Threads, memory, spilling and progress."""

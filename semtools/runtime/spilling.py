@@ -1,0 +1,100 @@
+"""Long arrays that are written once, in pieces, and may live outside memory."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.runtime.memory import resident_memory
+
+# Python, its libraries, a vocabulary and the batches under way.
+_OVERHEAD = 400 << 20
+
+
+class Spill(Protocol):
+    """Scratch space outside memory."""
+
+    def put(self, array: Array) -> int:
+        """Store the array's bytes and return their offset."""
+
+    def get(self, offset: int, into: Array) -> None: ...
+
+    def another(self) -> "Spill":
+        """Separate space, which is freed when it is no longer referred to."""
+
+
+class MemoryBudget:
+    """The memory that a job may use. Its tapes share a part of that and spill the rest."""
+
+    def __init__(self, memory: int = 2**62, spill: Spill | None = None) -> None:
+        self.memory = memory
+        self.spill = spill
+        self.array_room = max(memory - _OVERHEAD, 0) // 3
+
+    def spill_array(self, dtype: Any, width: int | None = None) -> "SpillArray":
+        """With a width, the tape is written out as a matrix of that many columns."""
+        return SpillArray(self, np.dtype(dtype), width)
+
+    def work_room(self) -> int:
+        """Bytes for the large arrays of the next step, leaving some for tapes and for threads."""
+        free = self.memory - resident_memory() - self.array_room
+        return max(free * 2 // 3, self.memory // 32)
+
+
+class _Spilled(NamedTuple):
+    offset: int
+    dtype: np.dtype[Any]
+
+
+class SpillArray:
+    """Slices like a one-dimensional array, so it can stand for one in a table being written."""
+
+    def __init__(self, budget: MemoryBudget, dtype: np.dtype[Any], width: int | None) -> None:
+        self.dtype = dtype
+        self._budget = budget
+        self._spill = budget.spill and budget.spill.another()
+        self._width = width
+        self._pieces: list[Array | _Spilled] = []
+        self._edges = [0]
+
+    def __len__(self) -> int:
+        return self._edges[-1]
+
+    def __del__(self) -> None:
+        self._budget.array_room += sum(p.nbytes for p in self._pieces if isinstance(p, np.ndarray))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self) // self._width, self._width) if self._width else (len(self),)
+
+    def append(self, piece: Array) -> None:
+        """Add a piece, which must not change afterwards. A wider type widens the tape."""
+        piece = np.ascontiguousarray(piece).reshape(-1)
+        self.dtype = np.promote_types(self.dtype, piece.dtype)
+        if self._spill and piece.nbytes > self._budget.array_room:
+            self._pieces.append(_Spilled(self._spill.put(piece), piece.dtype))
+        else:
+            self._pieces.append(piece)
+            self._budget.array_room -= piece.nbytes
+        self._edges.append(len(self) + len(piece))
+
+    def __getitem__(self, span: slice) -> Array:
+        start, stop, _ = span.indices(len(self))
+        parts = list(self.pieces(start, stop))
+        return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, self.dtype), *parts])
+
+    def pieces(self, start: int = 0, stop: int | None = None) -> Iterator[Array]:
+        stop = len(self) if stop is None else stop
+        while start < stop:
+            number = bisect_right(self._edges, start) - 1
+            piece, skip = self._pieces[number], start - self._edges[number]
+            length = min(stop, self._edges[number + 1]) - start
+            if isinstance(piece, np.ndarray):
+                values = piece[skip : skip + length]
+            elif self._spill:
+                values = np.empty(length, piece.dtype)
+                self._spill.get(piece.offset + skip * piece.dtype.itemsize, values)
+            yield values.astype(self.dtype, copy=False)
+            start += length

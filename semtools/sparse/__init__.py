@@ -1,0 +1,1 @@
+"""The CSR type and every sparse product."""

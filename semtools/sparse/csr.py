@@ -1,0 +1,132 @@
+"""A sparse matrix that costs no import of scipy."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from semtools.arrays import Array, running_sum
+
+
+@dataclass(frozen=True)
+class Csr:
+    """Compressed sparse rows: int64 `indptr`, and int32 `indices` that ascend within a row."""
+
+    indptr: Array
+    indices: Array
+    data: Array
+    shape: tuple[int, int]
+
+    @classmethod
+    def of(cls, matrix: Any) -> "Csr":
+        """From one of ours, a dense array, or any of scipy's sparse arrays."""
+        if isinstance(matrix, Csr):
+            return matrix
+        if isinstance(matrix, np.ndarray):
+            rows, columns = np.nonzero(matrix)
+            indptr = running_sum(np.count_nonzero(matrix, axis=1))
+            return cls(indptr, columns.astype(np.int32), matrix[rows, columns], matrix.shape)
+        matrix = matrix.tocsr()
+        matrix.sum_duplicates()
+        indices = matrix.indices.astype(np.int32, copy=False)
+        return cls(matrix.indptr.astype(np.int64), indices, matrix.data, matrix.shape)
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self.data.dtype
+
+    @property
+    def cells(self) -> int:
+        return int(self.indptr[-1])
+
+    def scipy(self) -> Any:
+        from scipy.sparse import csr_array
+
+        # scipy copies the indices to match a wider indptr.
+        indptr = self.indptr.astype(np.int32) if self.cells < 2**31 else self.indptr
+        return csr_array((self.data, self.indices, indptr), shape=self.shape)
+
+    def row_of_cells(self) -> Array:
+        return np.repeat(np.arange(self.shape[0], dtype=np.int32), np.diff(self.indptr))
+
+    def row_sums(self) -> Array:
+        sums = np.zeros(self.shape[0])
+        filled = np.flatnonzero(np.diff(self.indptr))
+        # In slices, since numpy converts the whole input to the summing type first.
+        for rows in np.array_split(filled, self.cells // 2**20 + 1):
+            if len(rows):
+                start, stop = self.indptr[rows[0]], self.indptr[rows[-1] + 1]
+                offsets = self.indptr[rows] - start
+                sums[rows] = np.add.reduceat(self.data[start:stop], offsets, dtype=np.float64)
+        return sums
+
+    def at(self, rows: Array, columns: Array) -> Array:
+        """The values of these cells, by a binary search in all their rows at once."""
+        low, ends = self.indptr[rows], self.indptr[rows + 1]
+        high = ends
+        while (is_open := low < high).any():
+            middle = (low + high) // 2
+            is_before = self.indices.take(middle, mode="clip") < columns
+            low = np.where(is_open & is_before, middle + 1, low)
+            high = np.where(is_before, high, middle)
+        values = np.zeros(len(low), self.dtype)
+        found = np.flatnonzero(low < ends)
+        found = found[self.indices[low[found]] == columns[found]]
+        values[found] = self.data[low[found]]
+        return values
+
+    def between(self, start: int, stop: int) -> "Csr":
+        indptr = self.indptr[start : stop + 1]
+        cells, shape = slice(indptr[0], indptr[-1]), (stop - start, self.shape[1])
+        return Csr(indptr - indptr[0], self.indices[cells], self.data[cells], shape)
+
+    def take_rows(self, rows: Array) -> "Csr":
+        lengths = self.indptr[rows + 1] - self.indptr[rows]
+        indptr = running_sum(lengths)
+        starts = self.indptr[rows]
+        indices, data = (_gathered(cells, starts, lengths) for cells in (self.indices, self.data))
+        return Csr(indptr, indices, data, (len(rows), self.shape[1]))
+
+    def take_columns(self, columns: Array) -> "Csr":
+        """Keep these columns, which must ascend."""
+        renumbered = np.full(self.shape[1], -1, np.int32)
+        renumbered[columns] = np.arange(len(columns))
+        indices = renumbered[self.indices]
+        return Csr(self.indptr, indices, self.data, (self.shape[0], len(columns))).keep(
+            indices >= 0
+        )
+
+    def square(self, places: Array) -> "Csr":
+        """These rows and the same columns, a block at a time to spare memory."""
+        cuts = np.flatnonzero(np.diff(self.indptr[places] >> 20)) + 1
+        blocks = [self.take_rows(rows).take_columns(places) for rows in np.split(places, cuts)]
+        return stack_rows(blocks, len(places))
+
+    def keep(self, is_kept: Array) -> "Csr":
+        """Only the cells for which this mask is true."""
+        kept = np.flatnonzero(is_kept)
+        return Csr(
+            np.searchsorted(kept, self.indptr), self.indices[kept], self.data[kept], self.shape
+        )
+
+    def with_data(self, data: Array) -> "Csr":
+        return Csr(self.indptr, self.indices, data, self.shape)
+
+    def dense(self, dtype: Any = None) -> Array:
+        values = np.zeros(self.shape, dtype or self.dtype)
+        values[self.row_of_cells(), self.indices] = self.data
+        return values
+
+
+def _gathered(cells: Array, starts: Array, lengths: Array) -> Array:
+    """By slices alone, so that the cells may be on tape."""
+    stops = (starts + lengths).tolist()
+    return np.concatenate([cells[:0], *map(cells.__getitem__, map(slice, starts.tolist(), stops))])
+
+
+def stack_rows(blocks: list[Csr], width: int) -> Csr:
+    blocks = blocks or [Csr.of(np.empty((0, width), np.int32))]
+    indptr = running_sum(np.concatenate([np.diff(block.indptr) for block in blocks]))
+    indices = np.concatenate([block.indices for block in blocks])
+    data = np.concatenate([block.data for block in blocks])
+    return Csr(indptr, indices, data, (len(indptr) - 1, width))

@@ -1,0 +1,1 @@
+"""Texts as paths through a space, and the features of those paths."""
