@@ -75,7 +75,7 @@ def test_shuffled_labels_score_at_chance(sh, features):
 def test_a_fold_is_scored_as_a_test_set_would_be(sh, features):
     """So nothing of the held-out documents can have been fitted."""
     rng = random.Random(2)
-    documents = [(label, f"{text} {rare_words(chance, 3)}") for label, text in topical(each=12)]
+    documents = [(label, f"{text} {rare_words(rng, 3)}") for label, text in topical(each=12)]
     command = f"sem-classify --lang tr --features {features} --report rows"
     rows = sh(command, as_tsv(documents)).records
     is_held = [row["fold"] == "4" for row in rows]

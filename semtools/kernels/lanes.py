@@ -49,7 +49,7 @@ def add_row(_: Any, panel: Any, row: Any, factor: Any, sums: Any) -> Any:
 
 def store_row(_: Any, panel: Any, row: Any, sums: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.budget(args[2], _row(context, builder, signature, args), align=4)
+        builder.store(args[2], _row(context, builder, signature, args), align=4)
         return context.get_dummy_value()
 
     return types.none(panel, types.int64, sums), emit
