@@ -12,7 +12,7 @@ from semtools.classification import fitted as rules
 from semtools.classification import linear_solver as dual
 from semtools.classification import regression
 from semtools.classification.discretising import discrete_bayes
-from semtools.classification.encoders import standardising
+from semtools.geometry import standardising
 from semtools.runtime.memory import require_memory
 from semtools.runtime.threads import jobs
 from semtools.sparse.csr import Csr

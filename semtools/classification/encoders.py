@@ -117,13 +117,6 @@ def _weigh(
     return size
 
 
-def standardising(values: Array) -> tuple[Array, Array]:
-    """The mean of each column, and one over its standard deviation; 0 if it is constant."""
-    mean, deviation = values.mean(axis=0, dtype=np.float64), values.std(axis=0, dtype=np.float64)
-    varies = (values.max(axis=0) > values.min(axis=0)) & (deviation > 0)
-    return mean, np.divide(1, deviation, out=np.zeros_like(deviation), where=varies)
-
-
 def encoded(
     encoders: Sequence[Encoder],
     dataset: Dataset,

@@ -9,9 +9,10 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.classification.dataset import COUNTS, TABLE, Dataset
-from semtools.classification.encoders import Encoder, encoded, standardising
+from semtools.classification.encoders import Encoder, encoded
 from semtools.classification.products import times
 from semtools.errors import SemError
+from semtools.geometry import standardising
 from semtools.kernels import kernel
 from semtools.runtime.memory import require_memory
 from semtools.sparse.algebra import Rows

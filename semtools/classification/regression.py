@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.geometry import principal_axes
 
 # Features are float32, so a direction with less of the variance than this is rounding error.
 _NEGLIGIBLE = 1e-10
@@ -19,20 +20,11 @@ _MOST_COLUMNS = 500
 _MOST_AXES = 200
 
 
-def _principal_axes(centred: Array) -> tuple[Array, Array]:
-    """Unit axes as columns, and the sum of squares along each, the largest first."""
-    is_wide = centred.shape[1] > centred.shape[0]
-    squares, axes = np.linalg.eigh(centred @ centred.T if is_wide else centred.T @ centred)
-    kept = np.flatnonzero(squares > _NEGLIGIBLE * max(squares[-1], _NEGLIGIBLE))[::-1]
-    squares, axes = squares[kept], axes[:, kept]
-    return centred.T @ (axes / np.sqrt(squares)) if is_wide else axes, squares
-
-
 def least_squares(values: Array, responses: Array) -> tuple[Array, Array]:
     """Weights and intercepts. Of several best fits, the one with the shortest weights."""
     mean = values.mean(axis=0)
     centred = values - mean
-    axes, squares = _principal_axes(centred)
+    axes, squares = principal_axes(centred)
     weights = axes @ (axes.T @ (centred.T @ responses) / squares[:, None])
     return weights, responses.mean(axis=0) - mean @ weights
 
@@ -43,7 +35,7 @@ def pace(values: Array, responses: Array) -> tuple[Array, Array]:
     centred = values - mean
     most_axes = min(height // 2 - 1, _MOST_AXES)
     if width > _MOST_COLUMNS or width > max(height - 1 - _SPARE_ROWS, most_axes):
-        basis = _principal_axes(centred)[0][:, : max(most_axes, 0)]
+        basis = principal_axes(centred)[0][:, : max(most_axes, 0)]
     else:
         basis = np.eye(width)[:, _independent_columns(centred.T @ centred)]
     design = np.column_stack([np.ones(height), centred @ basis])

@@ -6,6 +6,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.clustering.kmeans import kmeans, normalised
+from semtools.geometry import squared_distances
 
 _MOST_SUGGESTED = 100
 _MOST_TRIED = 12
@@ -42,11 +43,6 @@ def suggested_count(points: Array, seed: int) -> int:
     if max(scores, default=0) >= _CLEAR:
         return tried[int(np.argmax(scores))]
     return min(max(round((size / 2) ** 0.5), 2), _MOST_SUGGESTED)
-
-
-def squared_distances(points: Array) -> Array:
-    squares = np.einsum("ij,ij->i", points, points)
-    return np.maximum(squares[:, None] + squares - 2 * points @ points.T, 0)
 
 
 def _silhouette(distances: Array, clusters: Array) -> float:

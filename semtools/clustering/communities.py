@@ -5,6 +5,7 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.clustering.kmeans import normalised
 from semtools.clustering.louvain import louvain, undirected
+from semtools.geometry import squared_lengths
 from semtools.runtime.progress import track
 from semtools.runtime.threads import even_parts
 from semtools.similarity.neighbours import top
@@ -45,7 +46,7 @@ def tie_communities(counts: Csr, rows: Array, resolution: float, seed: int) -> A
 def neighbour_communities(points: Array, resolution: float, seed: int) -> Array:
     """By modularity. An edge weighs 1 at no distance, and 0 at that of an average pair."""
     points, size = normalised(points), len(points)
-    squares = np.einsum("ij,ij->i", points, points)
+    squares = squared_lengths(points)
     if not squares.any():
         return np.zeros(size, np.int64)
     edges, blocks = [], even_parts(size, _BLOCK_CELLS // size)

@@ -4,6 +4,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.clustering.ward import ward_tree
+from semtools.geometry import squared_distances
 from semtools.runtime.memory import require_memory
 from semtools.runtime.threads import even_parts
 
@@ -30,15 +31,13 @@ def _condensed_distances(points: Array) -> Array:
     """As scipy's pdist, but by matrix products, which are many times quicker."""
     size = len(points)
     points = points - points.mean(axis=0, dtype=np.float64)
-    squares = np.einsum("ij,ij->i", points, points)
     distances, filled = np.empty(size * (size - 1) // 2), 0
     for start, stop in even_parts(size, _BLOCK_ROWS):
-        block = -2 * points[start:stop] @ points[start:].T
-        block += squares[start:] + squares[start:stop, None]
+        block = squared_distances(points[start:stop], points[start:])
         for place, row in enumerate(block, 1):
             distances[filled : filled + len(row) - place] = row[place:]
             filled += len(row) - place
-    return np.sqrt(np.maximum(distances, 0, out=distances), out=distances)
+    return np.sqrt(distances, out=distances)
 
 
 def leaf_order(tree: Array) -> list[int]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.geometry import squared_lengths
 from semtools.kernels import inline, kernel
 from semtools.runtime.progress import track
 from semtools.runtime.threads import even_parts
@@ -50,7 +51,7 @@ def normalised(points: Array) -> Array:
 
 def _spread_seeds(points: Array, count: int, rng: "np.random.Generator") -> Array:
     """Greedy k-means++: of a few points drawn by their distance, the one that helps most."""
-    squares = np.einsum("ij,ij->i", points, points)
+    squares = squared_lengths(points)
     seeds = [int(rng.integers(len(points)))]
     nearest = _squared_distances(points, seeds[0])
     while len(seeds) < count and nearest.any():
@@ -91,7 +92,7 @@ def _rivals(points: Array, clusters: _Clusters) -> Array:
     """For each point, the other cluster whose inertia it would raise least."""
     centres = clusters.centres
     weights = 1 - 1 / (clusters.sizes + 1)
-    squares = np.einsum("ij,ij->i", centres, centres)
+    squares = squared_lengths(centres)
     rivals = np.empty(len(points), np.int32)
     for start, stop in even_parts(len(points), _BLOCK_CELLS // len(centres)):
         block = points[start:stop]

@@ -9,6 +9,7 @@ from semtools.embedding.lanczos import working_type
 from semtools.embedding.methods import METHODS
 from semtools.embedding.options import EmbedOptions
 from semtools.embedding.svd import truncated_svd
+from semtools.geometry import z_scores
 from semtools.runtime.progress import counted, note, some
 from semtools.similarity.weights import Ppmi
 from semtools.sparse.csr import Csr
@@ -19,11 +20,6 @@ _MOST_DIMENSIONS = 100
 _MOST_MAP_DIMENSIONS = 3
 
 
-def _standard(points: Array) -> Array:
-    spreads = points.std(axis=0, dtype=np.float64)
-    return (points - points.mean(axis=0)) / np.where(np.ptp(points, axis=0) > 0, spreads, np.inf)
-
-
 def _shares(points: Array) -> Array:
     sums = np.abs(points).sum(axis=1, keepdims=True)
     return points / np.where(sums, sums, 1)
@@ -32,7 +28,7 @@ def _shares(points: Array) -> Array:
 SCALES: dict[str, Callable[[Array], Array]] = {
     "none": np.asarray,
     "unit": unit_rows,
-    "standard": _standard,
+    "standard": z_scores,
     "shares": _shares,
 }
 

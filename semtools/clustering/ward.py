@@ -7,6 +7,7 @@ round merges all such pairs, and searches again only for those that lost their n
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.geometry import squared_lengths
 from semtools.kernels import kernel
 from semtools.runtime.progress import task
 from semtools.runtime.threads import even_parts
@@ -30,7 +31,7 @@ class _Forest:
         steps = self.centres[gone] - self.centres[kept]
         sizes = self.sizes[kept] + self.sizes[gone]
         shares = self.sizes[gone] / sizes
-        heights = np.sqrt(2 * self.sizes[kept] * shares * np.einsum("ij,ij->i", steps, steps))
+        heights = np.sqrt(2 * self.sizes[kept] * shares * squared_lengths(steps))
         # Rounding must not put a merge below its parts.
         heights = np.maximum(heights, np.maximum(self.heights[kept], self.heights[gone]))
         numbers = self.count + np.arange(len(kept))
@@ -66,7 +67,7 @@ def ward_tree(points: Array) -> Array:
     with task("merging", size) as advance:
         while len(alive := np.flatnonzero(forest.sizes)) > 1:
             centres, rarities = forest.centres[alive].astype(dtype), 1 / forest.sizes[alive]
-            squares, rarities = np.einsum("ij,ij->i", centres, centres), rarities.astype(dtype)
+            squares, rarities = squared_lengths(centres), rarities.astype(dtype)
             seekers = np.flatnonzero(is_stale[alive])
             for start, stop in even_parts(len(seekers), max(_BLOCK_CELLS // len(alive), 128)):
                 block = seekers[start:stop]

@@ -6,6 +6,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.clustering.kmeans import normalised
+from semtools.geometry import principal_axes
 from semtools.plots.tsne import tsne
 
 Projected = tuple[Array, tuple[str, str]]
@@ -20,14 +21,12 @@ _TSNE_SIZES = range(12, 3001)
 def _principal(points: Array) -> tuple[Array, Array]:
     """The first two principal components, and their shares of the variance."""
     centred = points - points.mean(axis=0, dtype=np.float64)
-    if len(centred) < centred.shape[1]:
-        variances, turns = np.linalg.eigh(centred @ centred.T)
-        plane = turns[:, :-3:-1] * np.sqrt(np.maximum(variances[:-3:-1], 0))
-    else:
-        variances, turns = np.linalg.eigh(centred.T @ centred)
-        plane = centred @ turns[:, :-3:-1]
-    plane = as_plane(plane * np.where(plane.max(axis=0) < -plane.min(axis=0), -1, 1))
-    return plane, (plane**2).sum(axis=0) / (variances.sum() or 1)
+    # At unit scale, no variance is too small to count or too large to square.
+    unit = np.abs(centred).max() or 1
+    axes, squares = principal_axes(centred / unit)
+    plane = as_plane(centred @ axes[:, :2])
+    plane *= np.where(plane.max(axis=0) < -plane.min(axis=0), -1, 1)
+    return plane, np.square(plane / unit).sum(axis=0) / (squares.sum() or 1)
 
 
 def principal_plane(points: Array) -> Projected:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.clustering.clusters import squared_distances
+from semtools.geometry import squared_distances
 from semtools.kernels import kernel
 from semtools.runtime.memory import require_memory
 from semtools.runtime.progress import track
