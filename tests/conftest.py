@@ -21,6 +21,23 @@ settings.load_profile("seeded")
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.pop("SEM_SPACE", None)
 
+# The suite keeps its kernels and lemmas between runs, apart from the developer's own.
+CACHE = Path(tempfile.gettempdir(), f"semtools-test-cache-{os.getuid()}")
+CACHE.mkdir(mode=0o700, exist_ok=True)
+assert CACHE.lstat().st_uid == os.getuid(), f"{CACHE} belongs to another user"
+os.environ["XDG_CACHE_HOME"] = str(CACHE)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "corpus: reads the real corpora, through the data fixture")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "data" in item.fixturenames:
+            item.add_marker("corpus")
+
 
 @pytest.fixture
 def sh(tmp_path):

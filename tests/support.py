@@ -1,26 +1,59 @@
 """Running the real commands and reading what they write, without any of semtools' own readers."""
 
+import atexit
 import csv
 import io
 import json
 import os
 import random
+import re
+import shlex
+import shutil
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
-import scipy.sparse
+
+from semtools.cli.launch import COMMANDS
 
 ROOT = Path(__file__).resolve().parent.parent
 csv.field_size_limit(2**31 - 1)
+
+# What a fork cannot imitate: limits, signals, closed files, and variables read at start-up.
+NEEDS_A_NEW_PROCESS = re.compile(
+    r"\b(ulimit|kill|timeout|taskset|trap|script)\s|[<>]&-"
+    r"|\b(PYTHON|LC_|LANG|NUMBA_|XDG_|HOME|OMP_|OPENBLAS_|MPL)\w*="
+)
 
 
 def environment(**more):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     return {**os.environ, "PATH": path, **more}
+
+
+@cache
+def forked_commands():
+    """A folder of stand-ins for the commands, which start in a tenth of the time."""
+    folder, scripts = Path(tempfile.mkdtemp(prefix="sem-")), Path(__file__).with_name("warm")
+    address = str(folder / "socket")
+    server = subprocess.Popen(
+        [sys.executable, scripts / "server.py", address],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=environment(),
+    )
+    atexit.register(shutil.rmtree, folder)
+    atexit.register(server.communicate)
+    client = shlex.join([sys.executable, "-IS", str(scripts / "client.py"), address])
+    for command in COMMANDS:
+        (folder / f"sem-{command}").write_text(f'#!/bin/sh\nexec {client} {command} "$@"\n')
+        (folder / f"sem-{command}").chmod(0o755)
+    assert server.stdout.readline() == b"ready\n"
+    return folder
 
 
 @dataclass
@@ -54,8 +87,8 @@ class Result:
     @property
     def dense(self):
         """A dense table as (row names, values)."""
-        asides = sum(name in ("label", "group", "length", "idf") for name in self.header[1:4])
-        values = np.array([row[1 + asides :] for row in self.rows], float)
+        extra = sum(name in ("label", "group", "length", "idf") for name in self.header[1:4])
+        values = np.array([row[1 + extra :] for row in self.rows], float)
         return [row[0] for row in self.rows], values
 
     @cached_property
@@ -64,17 +97,27 @@ class Result:
 
 
 class Shell:
-    def __init__(self, folder):
-        self.folder = folder
+    """Runs command lines in bash. The commands in them are forks of a warm process (see warm/)."""
+
+    def __init__(self, folder, forks=True):
+        self.folder, self.forks = folder, forks
+
+    @property
+    def fresh(self):
+        """The same, but every command is a new process, with a hash seed of its own."""
+        return Shell(self.folder, forks=False)
 
     def __call__(self, command, stdin="", status=0, **variables):
         """Run a bash command line, which must end with this status (None for any)."""
+        env = environment(**variables)
+        if self.forks and not NEEDS_A_NEW_PROCESS.search("= ".join([*variables, command])):
+            env["PATH"] = f"{forked_commands()}{os.pathsep}{env['PATH']}"
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", command],
             input=stdin.encode() if isinstance(stdin, str) else stdin,
             capture_output=True,
             cwd=self.folder,
-            env=environment(**variables),
+            env=env,
             timeout=600,
         )
         result = Result(done.returncode, done.stdout, done.stderr.decode(errors="replace"))
@@ -102,6 +145,8 @@ class Shell:
             rows, columns = (json.loads(arrays[key].tobytes()) for key in ("rows", "columns"))
             if "values" in arrays:
                 return rows, columns, arrays["values"]
+        import scipy.sparse
+
         return rows, columns, scipy.sparse.load_npz(self.folder / name).toarray()
 
 
