@@ -50,11 +50,9 @@ class Text:
         """Batches that share one lexicon; if `forgetful`, a new one when it has grown large."""
         rules = WordRules(self._remaining_settings())
         runs = WordRules(self.settings).with_stems([*rules.entries("phrases"), *self.terms])
-        scan = Scanner(rules.lang, by_spaces=rules.keeps_spelling)
         words = _Words(rules, runs)
         found_word = False
-        batches = background(self.corpus.batches)
-        for batch, spans in parallel_map(lambda batch: (batch, scan(batch.text)), batches):
+        for batch, spans in self.scanned():
             if forgetful and words.can_restart:
                 words = _Words(rules, runs)
             tokens = words.ids(spans)
@@ -62,6 +60,13 @@ class Text:
             yield TokenBatch(tokens, words.lexicon, batch)
         if not found_word:
             raise NoWordsError("the input holds no words; check the files and the stage before")
+
+    def scanned(self) -> Iterator[tuple[TextBatch, Spans]]:
+        """Each batch, with its markers and the places of its words in `batch.text`."""
+        rules = WordRules(self._remaining_settings())
+        scan = Scanner(rules.lang, by_spaces=rules.keeps_spelling)
+        batches = background(self.corpus.batches)
+        return parallel_map(lambda batch: (batch, scan(batch.text)), batches)
 
     def with_terms(self, terms: list[str] | None) -> "Text":
         """Make one token of each listed term, however many words it has."""

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.errors import SemError
-from semtools.runtime.progress import counted, note
 from semtools.runtime.spilling import MemoryBudget
 from semtools.runtime.threads import background, parallel_map
 from semtools.table import Table
+from semtools.text.sampling import report_samples, sampling_of
 from semtools.text.tokenizer import Text
 from semtools.text.translation import known_words
 from semtools.trajectories.histograms import HISTOGRAM_COLUMNS, histograms, stretch_histograms
@@ -30,20 +29,23 @@ class TrajectoryOptions:
 
 
 def text_paths(
-    text: Text, keys: Sequence[str], sample: int | None, budget: MemoryBudget, enough: int = 1
+    text: Text,
+    keys: Sequence[str],
+    sample: int | None,
+    budget: MemoryBudget,
+    enough: int = 1,
+    step: int | None = None,
 ) -> Iterator[TextPaths]:
     wholes = whole_paths(known_words(text, keys, sample or enough), budget)
-    if not sample:
+    if not (sampling := sampling_of(sample, step)):
         yield from wholes
         return
     count = 0
     for paths in wholes:
-        for samples in samples_of(paths, sample):
+        for samples in samples_of(paths, sampling):
             count += len(samples)
             yield samples
-    if not count:
-        raise SemError(f"no text has {sample:,} known words; give a smaller --sample")
-    note(f"cut {counted(count, 'sample')}; shorter texts and leftover words get no row")
+    report_samples(count, sampling, "known word")
 
 
 def trajectory_tables(

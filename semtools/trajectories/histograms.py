@@ -9,7 +9,8 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.kernels import inline, kernel, prefetch
 from semtools.runtime.threads import parallel_map
-from semtools.trajectories.paths import Paths, Piece, runs_of
+from semtools.text.sampling import Sampling
+from semtools.trajectories.paths import Paths, Piece, windows
 
 SERIES = ("d1", "d2", "d3", "a12", "a23")
 BINS = 10
@@ -22,7 +23,7 @@ HISTOGRAM_COLUMNS = [
 # A series is constant if it varies less than the rounding of float32 vectors makes it vary.
 _ROUNDING = 1e-6
 # Shorter than nearly any text that is worth describing, yet five values a bin.
-_STRETCH = 50
+_STRETCH = Sampling(size=50, step=50)
 _LOOK_BACK = 3
 _FETCH_AHEAD = 8
 
@@ -49,8 +50,8 @@ def stretch_histograms(paths: Paths, vectors: Array) -> Array:
     """The mean over stretches of one length, as extremes grow with the points they come from."""
     sums, counts = np.zeros((len(paths), len(HISTOGRAM_COLUMNS))), np.zeros(len(paths))
     for sources, features in parallel_map(
-        lambda runs: (runs[0], histograms(runs[2], vectors, raw_counts=False)),
-        runs_of(paths, _STRETCH, cover=True),
+        lambda cut: (cut[0], histograms(cut[2], vectors, raw_counts=False)),
+        windows(paths, _STRETCH, cover=True),
     ):
         np.add.at(sums, sources, features)
         np.add.at(counts, sources, 1)

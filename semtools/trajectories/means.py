@@ -17,7 +17,7 @@ _DEPTHS = (2, 8, 32)
 _HEADING_AXES = 32
 
 
-class _Plan(NamedTuple):
+class _Layout(NamedTuple):
     lags: Array
     # How many leading axes each distance is taken on; the last is all of them.
     depths: Array
@@ -34,30 +34,32 @@ class _Sums(NamedTuple):
     returns: Array
 
 
-def _plan(width: int) -> _Plan:
+def _layout(width: int) -> _Layout:
     depths = [depth for depth in _DEPTHS if depth < width] + [width]
-    return _Plan(np.array(_LAGS), np.array(depths), min(width, _HEADING_AXES))
+    return _Layout(np.array(_LAGS), np.array(depths), min(width, _HEADING_AXES))
 
 
 def mean_columns(width: int) -> list[str]:
-    plan = _plan(width)
-    pairs = zip(*np.tril_indices(plan.heading_axes), strict=True)
+    layout = _layout(width)
+    pairs = zip(*np.tril_indices(layout.heading_axes), strict=True)
     return [
         *(f"{name}{axis + 1}" for name in ("centre", "stride") for axis in range(width)),
         *(f"heading{low + 1}_{high + 1}" for high, low in pairs),
-        *(f"reach{lag}_{depth}" for lag in _LAGS for depth in plan.depths),
+        *(f"reach{lag}_{depth}" for lag in _LAGS for depth in layout.depths),
         *(f"return{lag}" for lag in _LAGS),
     ]
 
 
 def path_means(paths: Paths, vectors: Array) -> Array:
     """A path too short for a feature gets 0."""
-    plan = _plan(vectors.shape[1])
-    sums = reduce(np.add, parallel_map(partial(_summed, vectors, plan), paths.pieces(max(_LAGS))))
+    layout = _layout(vectors.shape[1])
+    sums = reduce(np.add, parallel_map(partial(_summed, vectors, layout), paths.pieces(max(_LAGS))))
     spans = np.concatenate(
         [
-            np.repeat([0, 1], [vectors.shape[1], vectors.shape[1] + _triangle(plan.heading_axes)]),
-            np.repeat(_LAGS, len(plan.depths)),
+            np.repeat(
+                [0, 1], [vectors.shape[1], vectors.shape[1] + _triangle(layout.heading_axes)]
+            ),
+            np.repeat(_LAGS, len(layout.depths)),
             _LAGS,
         ]
     )
@@ -68,11 +70,11 @@ def _triangle(side: int) -> int:
     return side * (side + 1) // 2
 
 
-def _summed(vectors: Array, plan: _Plan, piece: Piece) -> Array:
-    width, lags = vectors.shape[1], len(plan.lags)
-    widths = (width, width, _triangle(plan.heading_axes), lags * len(plan.depths), lags)
+def _summed(vectors: Array, layout: _Layout, piece: Piece) -> Array:
+    width, lags = vectors.shape[1], len(layout.lags)
+    widths = (width, width, _triangle(layout.heading_axes), lags * len(layout.depths), lags)
     sums = _Sums(*(np.zeros((len(piece.bounds) - 1, columns)) for columns in widths))
-    _sum(vectors, piece, plan, sums, np.empty(width))
+    _sum(vectors, piece, layout, sums, np.empty(width))
     return np.hstack(sums)
 
 
@@ -103,7 +105,7 @@ def _add_reach(here: Array, before: Array, depths: Array, reach: Array) -> float
 
 
 @kernel
-def _sum(vectors: Array, piece: Piece, plan: _Plan, sums: _Sums, step: Array) -> None:
+def _sum(vectors: Array, piece: Piece, layout: _Layout, sums: _Sums, step: Array) -> None:
     for path in range(len(sums.centre)):
         start, centre, stride = piece.bounds[path], sums.centre[path], sums.stride[path]
         for point in range(max(start, piece.repeated), piece.bounds[path + 1]):
@@ -112,9 +114,11 @@ def _sum(vectors: Array, piece: Piece, plan: _Plan, sums: _Sums, step: Array) ->
                 centre[axis] += here[axis]
                 step[axis] = np.float64(here[axis]) - before[axis]
                 stride[axis] += abs(step[axis])
-            _add_heading(step[: plan.heading_axes], sums.heading[path])
-            for number in range(len(plan.lags)):
-                if point - plan.lags[number] >= start:
-                    before = vectors[piece.rows[point - plan.lags[number]]]
-                    reach = sums.reach[path, number * len(plan.depths) :]
-                    sums.returns[path, number] += _add_reach(here, before, plan.depths, reach) == 0
+            _add_heading(step[: layout.heading_axes], sums.heading[path])
+            for number in range(len(layout.lags)):
+                if point - layout.lags[number] >= start:
+                    before = vectors[piece.rows[point - layout.lags[number]]]
+                    reach = sums.reach[path, number * len(layout.depths) :]
+                    sums.returns[path, number] += (
+                        _add_reach(here, before, layout.depths, reach) == 0
+                    )

@@ -10,6 +10,7 @@ from semtools.arrays import Array, running_sum
 from semtools.corpus import Documents
 from semtools.runtime.spilling import MemoryBudget, SpillArray
 from semtools.runtime.threads import even_parts
+from semtools.text.sampling import Sampling, as_samples
 from semtools.text.translation import KnownWords
 
 # Points measured at a time, which bounds memory however long a text is.
@@ -56,14 +57,14 @@ class TextPaths(Paths):
 
 
 def whole_paths(batches: Iterable[KnownWords], budget: MemoryBudget) -> Iterator[TextPaths]:
-    """Rejoin the texts that batches cut. A long one waits on tape until its end comes."""
-    waiting, tape = np.empty(0, np.int32), None
+    """Rejoin the texts that batches cut. A long one waits in a spill array until its end comes."""
+    waiting, spilled = np.empty(0, np.int32), None
     for rows, ends, documents, lengths in batches:
         rows, ends = np.concatenate([waiting, rows]), ends + len(waiting)
-        if tape and len(ends):
-            tape.append(rows[: ends[0]])
-            yield TextPaths(tape, np.array([0, len(tape)]), documents[:1], lengths[:1])
-            rows, ends, tape = rows[ends[0] :], ends[1:] - ends[0], None
+        if spilled and len(ends):
+            spilled.append(rows[: ends[0]])
+            yield TextPaths(spilled, np.array([0, len(spilled)]), documents[:1], lengths[:1])
+            rows, ends, spilled = rows[ends[0] :], ends[1:] - ends[0], None
             documents, lengths = documents[1:], lengths[1:]
         bounds = np.append(0, ends)
         for start, stop in even_parts(len(ends), _MOST_PATHS):
@@ -73,36 +74,32 @@ def whole_paths(batches: Iterable[KnownWords], budget: MemoryBudget) -> Iterator
             )
         waiting = rows[bounds[-1] :]
         if len(waiting) > PIECE_POINTS // 2:
-            tape = tape or budget.spill_array(np.int32)
-            tape.append(waiting)
+            spilled = spilled or budget.spill_array(np.int32)
+            spilled.append(waiting)
             waiting = waiting[:0]
 
 
-def runs_of(paths: Paths, size: int, cover: bool) -> Iterator[tuple[Array, Array, Paths]]:
-    """Paths cut into runs of `size` points: each run's source, its number there, and the runs.
+def windows(paths: Paths, sampling: Sampling, cover: bool) -> Iterator[tuple[Array, Array, Paths]]:
+    """Paths cut into windows: each window's source, its number there, and the windows.
 
-    What is left over is dropped; or, to `cover` it, a last run steps back to be full if it can.
+    What is left over is dropped; or, to `cover` it, a last window steps back to be full if it can.
     """
-    points = np.diff(paths.bounds)
-    firsts = running_sum(-(-points // size) if cover else points // size)
-    for start, stop in even_parts(int(firsts[-1]), min(max(PIECE_POINTS // size, 1), _MOST_PATHS)):
+    points, size, step = np.diff(paths.bounds), sampling.size, sampling.step
+    firsts = running_sum(-(-points // step) if cover else sampling.counts(points))
+    at_a_time = min(max(PIECE_POINTS // max(size, step), 1), _MOST_PATHS)
+    for start, stop in even_parts(int(firsts[-1]), at_a_time):
         sources = np.searchsorted(firsts, np.arange(start, stop), "right") - 1
         numbers = np.arange(start, stop) - firsts[sources]
         sizes = np.minimum(points[sources], size)
-        places = paths.bounds[sources] + np.minimum(numbers * size, points[sources] - sizes)
+        places = paths.bounds[sources] + np.minimum(numbers * step, points[sources] - sizes)
         span = paths.rows[int(places[0]) : int(places[-1] + sizes[-1])]
         bounds = running_sum(sizes)
         rows = span[np.arange(bounds[-1]) + np.repeat(places - places[0] - bounds[:-1], sizes)]
         yield sources, numbers, Paths(rows, bounds)
 
 
-def samples_of(texts: TextPaths, size: int) -> Iterator[TextPaths]:
-    """Runs of equal length as documents. Their group is their source's, or else the source."""
-    documents = texts.documents
-    for sources, numbers, runs in runs_of(texts, size, cover=False):
-        named = Documents(
-            [f"{documents.ids[s]}#{n + 1}" for s, n in zip(sources, numbers, strict=True)],
-            [documents.labels[source] for source in sources],
-            [documents.groups[source] or documents.ids[source] for source in sources],
-        )
-        yield TextPaths(runs.rows, runs.bounds, named, np.diff(runs.bounds))
+def samples_of(texts: TextPaths, sampling: Sampling) -> Iterator[TextPaths]:
+    """Samples as documents. They are cut from paths, not from text, to count known words only."""
+    for sources, numbers, samples in windows(texts, sampling, cover=False):
+        documents = as_samples(texts.documents, sources.tolist(), numbers.tolist())
+        yield TextPaths(samples.rows, samples.bounds, documents, np.diff(samples.bounds))
