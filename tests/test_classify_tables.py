@@ -15,8 +15,8 @@ from sklearn.tree import DecisionTreeClassifier
 from test_classify import TOPICS, accuracies, as_tsv, make_space, topical
 
 from semtools.classification import linear_solver as dual
-from semtools.classification.products import gram_matrix
 from semtools.sparse.csr import Csr
+from semtools.sparse.products import gram_matrix
 
 # PaceRegression.coefficients() of Weka 3.6.14 with its default estimator, the intercept first,
 # on `pace_problem(seed, height, width)` with a response of 1 for the class `yes`.

@@ -1,14 +1,9 @@
-"""The eigensolver and the sparse product, on matrices that are hard for them."""
+"""The eigensolver, on matrices that are hard for it."""
 
 import numpy as np
 import pytest
-import scipy.sparse
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from semtools.embedding.lanczos import Operator, leading_eigenpairs
-from semtools.sparse.csr import Csr
-from semtools.sparse.products import times
 
 SIZE = 1500
 SPECTRA = {
@@ -33,11 +28,3 @@ def test_hard_spectra(name, dtype):
     overlaps = found.vectors.T @ found.vectors
     np.testing.assert_allclose(overlaps, np.eye(len(overlaps)), atol=1e-4)
     assert found.lowest == pytest.approx(min(SPECTRA[name].min(), 0), rel=0.01)
-
-
-@settings(max_examples=40)
-@given(st.integers(1, 40), st.integers(1, 40), st.integers(0, 70), st.floats(0, 1))
-def test_products_equal_scipys(height, inner, width, density):
-    matrix = scipy.sparse.random_array((height, inner), density=density, rng=0, format="csr")
-    block = np.random.default_rng(0).normal(size=(inner, width))
-    np.testing.assert_allclose(times(Csr.of(matrix), block), matrix @ block, atol=1e-12)

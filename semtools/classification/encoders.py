@@ -9,11 +9,11 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.classification.dataset import Dataset
-from semtools.classification.products import full_rows, side_by_side, times
 from semtools.kernels import kernel
 from semtools.runtime.threads import even_parts, parallel_map
-from semtools.sparse.algebra import Rows
-from semtools.sparse.csr import Csr
+from semtools.sparse.algebra import side_by_side
+from semtools.sparse.csr import Csr, Rows
+from semtools.sparse.products import times
 
 _ROWS_A_PART = 256
 # Keeps a wild value in new data from overflowing float32.
@@ -59,7 +59,8 @@ class Encoder:
         return self.standardised(self.dense(dataset, rows))
 
     def standardised(self, values: Array) -> Csr:
-        return full_rows(np.clip((values - self.mean) * self.scale, -_FARTHEST, _FARTHEST))
+        scores = np.clip((values - self.mean) * self.scale, -_FARTHEST, _FARTHEST)
+        return Csr.full(scores.astype(np.float32))
 
     def dense(self, dataset: Dataset, rows: Array) -> Array:
         values = dataset.values[self.source]

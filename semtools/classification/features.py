@@ -10,13 +10,13 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.classification.dataset import COUNTS, TABLE, Dataset
 from semtools.classification.encoders import Encoder, encoded
-from semtools.classification.products import times
 from semtools.errors import SemError
 from semtools.geometry import standardising
 from semtools.kernels import kernel
 from semtools.runtime.memory import require_memory
-from semtools.sparse.algebra import Rows
-from semtools.sparse.csr import Csr
+from semtools.similarity.weights import inverse_document_frequency
+from semtools.sparse.csr import Csr, Rows
+from semtools.sparse.products import times
 
 # Terms in all for a classifier that needs a dense table.
 DENSE_TERMS = 5000
@@ -70,7 +70,7 @@ _Fitted = tuple[Encoder, Csr | None]
 
 def _weighted(form: Literal["log", "count"], has_idf: bool, fitting: _Fitting) -> _Fitted:
     terms, holders = fitting.terms(fitting.most_terms)
-    idf = 1 - np.log((1 + holders) / (1 + len(fitting.rows)))
+    idf = inverse_document_frequency(holders, len(fitting.rows))
     weights = (idf if has_idf else np.ones_like(idf)).astype(np.float32)
     return Encoder(fitting.source, form, fitting.gain, terms, weights), None
 

@@ -10,9 +10,9 @@ from typing import Protocol
 import numpy as np
 
 from semtools.arrays import Array, unit_rows
-from semtools.classification.products import sparse_times, times
 from semtools.sparse.algebra import transposed
 from semtools.sparse.csr import Csr
+from semtools.sparse.products import sparse_times, times
 
 
 class FittedClassifier(Protocol):

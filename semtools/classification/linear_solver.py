@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.classification.products import gram_matrix
 from semtools.kernels import inline, kernel
 from semtools.runtime.threads import parallel_map
-from semtools.sparse.algebra import Rows
-from semtools.sparse.csr import Csr
+from semtools.sparse.csr import Csr, Rows
+from semtools.sparse.products import gram_matrix
 
 _TOLERANCE = 0.03
 # On many noisy rows the last digits take most of the time and change few predictions, so a class

@@ -11,8 +11,8 @@ from semtools.classification.dataset import Dataset, Schema
 from semtools.classification.encoders import Encoder, encoded
 from semtools.classification.features import Block, Limits, fit_features
 from semtools.classification.fitted import FittedClassifier, Linear
-from semtools.classification.products import full_rows
 from semtools.runtime.threads import even_parts, parallel_map
+from semtools.sparse.csr import Csr
 
 _ROWS_AT_A_TIME = 256
 
@@ -27,13 +27,13 @@ class Baselines:
     def predict(self, dataset: Dataset, rows: Array) -> dict[str, Array]:
         guesses = {"majority": np.full(len(rows), self.sizes.argmax())}
         if self.by_length and dataset.lengths is not None:
-            scores = self.by_length.scores(full_rows(_log_lengths(dataset.lengths[rows])))
+            scores = self.by_length.scores(_log_lengths(dataset.lengths[rows]))
             guesses["length"] = scores.argmax(axis=1)
         return guesses
 
 
-def _log_lengths(lengths: Array) -> Array:
-    return np.log1p(np.nan_to_num(lengths).clip(0))[:, None]
+def _log_lengths(lengths: Array) -> Csr:
+    return Csr.full(np.log1p(np.nan_to_num(lengths).clip(0))[:, None].astype(np.float32))
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def train(
     names, classes = np.unique(labels, return_inverse=True)
     by_length = None
     if dataset.lengths is not None:
-        lengths = full_rows(_log_lengths(dataset.lengths[rows]))
+        lengths = _log_lengths(dataset.lengths[rows])
         by_length = gaussian_bayes(Training(lengths, classes, plan.tuning))
     baselines = Baselines(np.bincount(classes), by_length)
     fitted = {}

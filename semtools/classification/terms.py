@@ -7,15 +7,14 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
-from semtools.arrays import Array, grown
+from semtools.arrays import Array
 from semtools.corpus import END, FIRST_WORD
 from semtools.kernels import kernel
-from semtools.sparse.algebra import Rows
 from semtools.sparse.csr import Csr
+from semtools.sparse.tally import DocumentCounter
 from semtools.text.lexicon import Lexicon, Spans, padded
 from semtools.text.scanner import (
     ACCENT,
@@ -99,20 +98,12 @@ FAMILIES = {
 }
 
 
-class _Open(NamedTuple):
-    """The document being read: each term's count, the terms that have one, and their number."""
-
-    counts: Array
-    terms: Array
-    distinct: Array
-
-
 class TermCounter:
     """Counts the terms in the lexicon; if `learns`, it adds those that are new."""
 
     def __init__(self, family: Family, lexicon: Lexicon, learns: bool) -> None:
         self._family, self._lexicon, self._learns = family, lexicon, learns
-        self._open = _Open(np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(1, np.int64))
+        self._count = DocumentCounter(np.float32)
         # The units that begin a term which the next batch ends.
         self._carried = b" " * family.needs_raw_text
 
@@ -120,13 +111,8 @@ class TermCounter:
         """A row for each document that ends in this batch, its terms in order of appearance."""
         spans, ends = self._spans(self._family.spell(batch))
         ids = self._lexicon.intern(spans) if self._learns else self._lexicon.find(spans)
-        counts, terms, distinct = self._open
-        width = len(self._lexicon)
-        self._open = _Open(grown(counts, width), grown(terms, width + 1), distinct)
-        cells = [np.empty(len(ids) + distinct[0], dtype) for dtype in (np.int32, np.float32)]
-        rows = Rows(np.zeros(len(ends) + 1, np.int64), *cells)
-        size = _count(ids, ends, self._family.length, self._open, rows)
-        return Csr(rows.indptr, cells[0][:size].copy(), cells[1][:size].copy(), (len(ends), width))
+        # Terms that would hold a document's end are passed over.
+        return self._count(ids, ends + 1, len(self._lexicon), gap=self._family.length)
 
     def _spans(self, spelled: bytes) -> tuple[Spans, Array]:
         """The term that starts at each unit, and the units that end documents."""
@@ -169,28 +155,3 @@ def _shorten(spans: Spans, letters: int) -> None:
             if seen > letters:
                 spans.stops[term] = at
                 break
-
-
-@kernel
-def _count(ids: Array, ends: Array, length: int, document: _Open, rows: Rows) -> int:
-    counts, terms, distinct = document.counts, document.terms, document.distinct[0]
-    start = size = 0
-    for number in range(len(ends) + 1):
-        is_finished, stop = number < len(ends), len(ids)
-        # Terms that would hold a document's end are passed over.
-        if is_finished:
-            stop = ends[number] - length + 1
-        for place in range(start, stop):
-            term = ids[place]
-            if term >= 0:
-                terms[distinct] = term
-                distinct += counts[np.uint32(term)] == 0
-                counts[np.uint32(term)] += 1
-        if is_finished:
-            for seen in terms[:distinct]:
-                rows.indices[size], rows.data[size] = seen, counts[np.uint32(seen)]
-                counts[np.uint32(seen)] = 0
-                size += 1
-            rows.indptr[number + 1], distinct, start = size, 0, ends[number] + 1
-    document.distinct[0] = distinct
-    return size

@@ -4,8 +4,7 @@ import numpy as np
 
 from semtools.arrays import Array, running_sum
 from semtools.kernels import kernel
-from semtools.sparse.algebra import Rows
-from semtools.sparse.csr import Csr
+from semtools.sparse.csr import Csr, Rows
 
 _MOST_SWEEPS = 100
 

@@ -60,8 +60,7 @@ def _symmetric_scores(table: Table) -> Csr:
         return Csr.of(halves + halves.T)
     mean = np.add(values, values.T, dtype=dtype, order="C")
     mean /= 2
-    columns = np.tile(np.arange(size, dtype=np.int32), size)
-    return Csr(np.arange(size + 1) * size, columns, mean.ravel(), (size, size))
+    return Csr.full(mean)
 
 
 def _centred(products: Products) -> Operator:

@@ -96,8 +96,8 @@ def zero_lanes(panel: Array) -> Any:
     raise NotImplementedError
 
 
-def add_row(panel: Array, row: int, factor: float, sums: Any) -> Any:
-    """sums + factor * panel[row]. The row is not checked."""
+def add_row(panel: Array, start: int, factor: float, sums: Any) -> Any:
+    """sums + factor * panel[start : start + LANES], in the type of `sums`. Nothing is checked."""
     raise NotImplementedError
 
 

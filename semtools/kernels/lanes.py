@@ -35,16 +35,20 @@ def zero_lanes(_: Any, panel: Any) -> Any:
     return _Lanes(panel.dtype)(panel), emit
 
 
-def add_row(_: Any, panel: Any, row: Any, factor: Any, sums: Any) -> Any:
+def add_row(_: Any, panel: Any, start: Any, factor: Any, sums: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         empty, word = ir.Constant(args[3].type, None), ir.IntType(32)
         first = builder.insert_element(empty, args[2], word(0))
         spread = builder.shuffle_vector(first, empty, ir.VectorType(word, LANES)(None))
-        values = builder.load(_row(context, builder, signature, args), align=4)
+        address = builder.gep(context.make_array(panel)(context, builder, args[0]).data, [args[1]])
+        lanes = context.get_value_type(_Lanes(panel.dtype))
+        values = builder.load(builder.bitcast(address, lanes.as_pointer()), align=4)
+        if panel.dtype != sums.element:
+            values = builder.fpext(values, args[3].type)
         scaled = builder.fmul(spread, values, flags=["contract"])
         return builder.fadd(args[3], scaled, flags=["contract"])
 
-    return sums(panel, types.int64, panel.dtype, sums), emit
+    return sums(panel, types.int64, sums.element, sums), emit
 
 
 def store_row(_: Any, panel: Any, row: Any, sums: Any) -> Any:

@@ -1,7 +1,6 @@
 """The measures. To add one, write a class and give it an entry in MEASURES."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -12,8 +11,9 @@ from semtools.runtime.memory import usable_memory
 from semtools.similarity.base import CellMeasure, Measure, Tuning
 from semtools.similarity.neighbours import top
 from semtools.similarity.weights import Ppmi, reciprocals
-from semtools.sparse.algebra import Rows, product, transposed
-from semtools.sparse.csr import Csr, stack_rows
+from semtools.sparse.algebra import product, transposed
+from semtools.sparse.csr import Csr, Rows, stack_rows
+from semtools.sparse.products import times
 from semtools.table import Table
 from semtools.text.lookup import RowFinder, settings_of
 from semtools.text.rules import builtin_stop_words
@@ -85,7 +85,7 @@ class PpmiCosine(Measure):
 
 
 def _unit_scales(weights: Csr) -> Array:
-    return reciprocals(np.sqrt(weights.with_data(weights.data**2).row_sums()))
+    return reciprocals(weights.row_lengths())
 
 
 def _is_fairly_full(matrix: Csr) -> bool:
@@ -176,20 +176,21 @@ class Order(Measure):
     options = ("order", "alpha", "normalize")
 
     @cached_property
-    def _matrix(self) -> Any:
+    def _transposed(self) -> Csr | Array:
         counts = self.word_counts()
-        if _is_fairly_full(counts):
-            return counts.dense(np.float64)
-        return counts.with_data(counts.data.astype(np.float64)).scipy()
+        counts = counts.with_data(counts.data.astype(np.float64))
+        counts = counts if self.table.is_symmetric else transposed(counts)
+        return counts.dense() if _is_fairly_full(counts) else counts
 
     def _powers(self, rows: Array) -> tuple[Array, Array]:
         first = power = self.word_counts().take_rows(rows).dense(np.float64)
         with np.errstate(over="ignore", invalid="ignore"):
             for _ in range(self.tuning.order - 1):
-                power = np.ascontiguousarray(power @ self._matrix)
+                matrix = self._transposed
+                power = times(matrix, power.T).T if isinstance(matrix, Csr) else power @ matrix.T
         if not np.isfinite(power).all():
             raise SemError("these counts to that power pass 1e308; lower --order")
-        return first, power
+        return first, np.ascontiguousarray(power)
 
     @cached_property
     def _maxima(self) -> tuple[float, float]:

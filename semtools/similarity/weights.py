@@ -59,9 +59,9 @@ def reciprocals(values: Array) -> Array:
     return np.divide(1, values, out=np.zeros_like(values), where=values > 0)
 
 
-def inverse_document_frequency(holders: Array, documents: int) -> Array:
-    """Smoothed, so that a word in every document still counts a little."""
-    return np.log((1 + documents) / (1 + holders)) + 1
+def inverse_document_frequency(document_frequency: Array, n_documents: int) -> Array:
+    """ln((1 + n) / (1 + df)) + 1, as scikit-learn's smooth_idf."""
+    return np.log((1 + n_documents) / (1 + document_frequency)) + 1
 
 
 class Ppmi:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -10,23 +10,12 @@ from semtools.arrays import Array, running_sum
 from semtools.kernels import kernel
 from semtools.runtime.spilling import MemoryBudget
 from semtools.sparse.accumulator import Accumulator, Cells, add, collect, flush, row_blocks
-from semtools.sparse.csr import Csr, stack_rows
+from semtools.sparse.csr import Csr, Rows, stack_rows
 from semtools.sparse.tally import tally
 
 
-class Rows(NamedTuple):
-    """A Csr as kernels take it."""
-
-    indptr: Array
-    indices: Array
-    data: Array
-
-    @classmethod
-    def of(cls, matrix: Csr) -> "Rows":
-        return cls(matrix.indptr, matrix.indices, matrix.data)
-
-
 def product(left: Csr, right: Csr) -> Iterator[Csr]:
+    """Sparse × sparse, as sparse blocks of rows. `products.sparse_times` gives a dense result."""
     work = np.empty(left.shape[0], np.int64)
     _product_work(left.indptr, left.indices, right.indptr, work)
 
@@ -97,6 +86,29 @@ def sum_of_runs(
         kept.append(replace(run, indptr=cast(Array, indptr)))
         del blocks, run
     yield from summed(lambda *rows: [run.between(*rows) for run in kept], work, shape[1], np.int64)
+
+
+def side_by_side(blocks: list[Csr]) -> Csr:
+    """The blocks' columns in one float32 matrix."""
+    if len(blocks) == 1:
+        return blocks[0]
+    indptr = np.sum([block.indptr for block in blocks], axis=0)
+    joined = Rows(indptr[:-1].copy(), *(np.empty(indptr[-1], t) for t in (np.int32, np.float32)))
+    offsets = running_sum(np.array([block.shape[1] for block in blocks]))
+    for block, offset in zip(blocks, offsets, strict=False):
+        _append(Rows.of(block), offset, joined)
+    return Csr(indptr, joined.indices, joined.data, (len(indptr) - 1, int(offsets[-1])))
+
+
+@kernel
+def _append(block: Rows, offset: int, joined: Rows) -> None:
+    for row in range(len(joined.indptr)):
+        place = np.uint64(joined.indptr[row])
+        for cell in range(np.uint64(block.indptr[row]), np.uint64(block.indptr[row + 1])):
+            joined.indices[place] = block.indices[cell] + offset
+            joined.data[place] = block.data[cell]
+            place += np.uint64(1)
+        joined.indptr[row] = place
 
 
 def transposed(matrix: Csr) -> Csr:

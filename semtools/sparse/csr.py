@@ -1,11 +1,15 @@
 """A sparse matrix that costs no import of scipy."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from semtools.arrays import Array, running_sum
+from semtools.kernels import kernel
+
+# Below this, copying rows one by one in Python is quicker than loading a kernel.
+_FEW_ROWS = 256
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,13 @@ class Csr:
         matrix.sum_duplicates()
         indices = matrix.indices.astype(np.int32, copy=False)
         return cls(matrix.indptr.astype(np.int64), indices, matrix.data, matrix.shape)
+
+    @classmethod
+    def full(cls, values: Array) -> "Csr":
+        """A dense matrix with every cell stored, zeros too."""
+        height, width = values.shape
+        indices = np.tile(np.arange(width, dtype=np.int32), height)
+        return cls(np.arange(height + 1) * width, indices, values.ravel(), (height, width))
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -60,6 +71,10 @@ class Csr:
                 sums[rows] = np.add.reduceat(self.data[start:stop], offsets, dtype=np.float64)
         return sums
 
+    def row_lengths(self) -> Array:
+        """Euclidean."""
+        return np.sqrt(self.with_data(self.data**2).row_sums())
+
     def at(self, rows: Array, columns: Array) -> Array:
         """The values of these cells, by a binary search in all their rows at once."""
         low, ends = self.indptr[rows], self.indptr[rows + 1]
@@ -81,10 +96,9 @@ class Csr:
         return Csr(indptr - indptr[0], self.indices[cells], self.data[cells], shape)
 
     def take_rows(self, rows: Array) -> "Csr":
-        lengths = self.indptr[rows + 1] - self.indptr[rows]
-        indptr = running_sum(lengths)
         starts = self.indptr[rows]
-        indices, data = (_gathered(cells, starts, lengths) for cells in (self.indices, self.data))
+        indptr = running_sum(self.indptr[rows + 1] - starts)
+        indices, data = (_gathered(cells, starts, indptr) for cells in (self.indices, self.data))
         return Csr(indptr, indices, data, (len(rows), self.shape[1]))
 
     def take_columns(self, columns: Array) -> "Csr":
@@ -118,10 +132,36 @@ class Csr:
         return values
 
 
-def _gathered(cells: Array, starts: Array, lengths: Array) -> Array:
-    """By slices alone, so that the cells may be on tape."""
-    stops = (starts + lengths).tolist()
-    return np.concatenate([cells[:0], *map(cells.__getitem__, map(slice, starts.tolist(), stops))])
+class Rows(NamedTuple):
+    """A Csr as kernels take it."""
+
+    indptr: Array
+    indices: Array
+    data: Array
+
+    @classmethod
+    def of(cls, matrix: Csr) -> "Rows":
+        return cls(matrix.indptr, matrix.indices, matrix.data)
+
+
+def _gathered(cells: Array, starts: Array, indptr: Array) -> Array:
+    """The runs of cells that begin at `starts`, laid end to end as `indptr` says."""
+    # Cells in a spill array can only be sliced.
+    if len(starts) < _FEW_ROWS or not isinstance(cells, np.ndarray):
+        spans = map(slice, starts.tolist(), (starts + np.diff(indptr)).tolist())
+        return np.concatenate([cells[:0], *map(cells.__getitem__, spans)])
+    gathered = np.empty(indptr[-1], cells.dtype)
+    source = np.ascontiguousarray(cells).view(np.uint8)
+    _copy_runs(source, starts * cells.itemsize, indptr * cells.itemsize, gathered.view(np.uint8))
+    return gathered
+
+
+@kernel
+def _copy_runs(source: Array, starts: Array, edges: Array, target: Array) -> None:
+    for run in range(len(starts)):
+        start, first = np.uint64(starts[run]), np.uint64(edges[run])
+        for step in range(np.uint64(edges[run + 1] - edges[run])):
+            target[first + step] = source[start + step]
 
 
 def stack_rows(blocks: list[Csr], width: int) -> Csr:
