@@ -16,6 +16,7 @@ from types import FrameType
 from typing import NoReturn
 
 from semtools.errors import SemError
+from semtools.runtime import process
 
 COMMANDS = (
     "tokenize", "phrases", "cooc", "sim", "embed", "traj", "classify", "cluster", "plot", "eval",
@@ -55,12 +56,13 @@ def _unwind(number: int, frame: FrameType | None) -> None:
 
 
 def _status_of(command: str) -> int:
+    process.is_command = True
     # Idle BLAS threads otherwise spin on the cores that our own threads need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     # A thread back from a kernel should not wait long for the interpreter lock.
     sys.setswitchinterval(0.0005)
     gc.set_threshold(100_000, 50, 100)
-    # Each mapped shard and each spilled tape keeps a file open.
+    # Each mapped shard and each spilled array keeps a file open.
     with suppress(ValueError, OSError):
         resource.setrlimit(
             resource.RLIMIT_NOFILE, resource.getrlimit(resource.RLIMIT_NOFILE)[1:] * 2

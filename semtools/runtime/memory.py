@@ -11,6 +11,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.errors import SemError
+from semtools.runtime import process
 
 _UNITS = "KMGTP"
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -18,21 +19,9 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 def usable_memory() -> int:
     """The least of the machine's memory, `ulimit` and the container's or job's limit."""
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), *_cgroup_limits()]
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), *process.memory_quotas()]
     limits += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
     return min(limit for limit in limits if limit > 0)
-
-
-def _cgroup_limits() -> list[int]:
-    limits = []
-    with suppress(OSError):
-        for line in Path("/proc/self/cgroup").read_text().splitlines():
-            group = Path(line.split(":", 2)[2].lstrip("/"))
-            for level in (group, *group.parents):
-                for name in (f"{level}/memory.max", f"memory/{level}/memory.limit_in_bytes"):
-                    with suppress(OSError, ValueError):
-                        limits.append(int(Path("/sys/fs/cgroup", name).read_text()))
-    return limits
 
 
 def resident_memory() -> int:
@@ -61,7 +50,12 @@ def release_pages(array: Array) -> None:
 
 
 def return_large_blocks() -> None:
-    """Trade a little speed for a flat peak: glibc otherwise keeps them in each thread's heap."""
+    """Trade a little speed for a flat peak: glibc otherwise keeps them in each thread's heap.
+
+    It cannot be undone, so a program that uses the library keeps its allocator as it is.
+    """
+    if not process.is_command:
+        return
     import ctypes
 
     with suppress(AttributeError):

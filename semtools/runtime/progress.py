@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
 T = TypeVar("T")
@@ -21,25 +22,26 @@ class Listener:
         return nullcontext(lambda amount: None)
 
 
-_listener = Listener()
+_SILENT = Listener()
+_listener: ContextVar[Listener] = ContextVar("listener", default=_SILENT)
 
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
-    global _listener
-    before, _listener = _listener, listener
+    """The listener also hears the threads that `runtime.threads` starts within this."""
+    before = _listener.set(listener)
     try:
         yield
     finally:
-        _listener = before
+        _listener.reset(before)
 
 
 def note(message: str) -> None:
-    _listener.note(message)
+    _listener.get().note(message)
 
 
 def task(label: str, total: float | None = None) -> AbstractContextManager[Advance]:
-    return _listener.task(label, total)
+    return _listener.get().task(label, total)
 
 
 def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
