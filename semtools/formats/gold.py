@@ -3,8 +3,8 @@
 from collections import Counter
 
 from semtools.evaluation import Analogies, Classes, Gold, Similarities
-from semtools.formats.lists import FIRST, LABEL, SECOND, WORD
-from semtools.formats.streams.archive import is_archive
+from semtools.formats.column_names import FIRST, LABEL, SECOND, WORD
+from semtools.formats.detection import require_rows
 from semtools.formats.streams.records import (
     Row,
     clean,
@@ -26,8 +26,7 @@ _REMARKS = (":", "# ")
 
 def read_gold(source: Source) -> list[Gold]:
     """One test, or one for each column of ratings."""
-    if is_archive(source):
-        raise source.error("this is an NPZ or a workbook, not a gold file; name a space with -s")
+    require_rows(source, "a gold file", "name a space with -s")
     layout = find_layout(source, _is_header, "\t;, ")
     rows = list(read_rows(source, layout)) if layout else []
     rows = [Row(line, list(map(clean, cells))) for line, cells in rows]

@@ -1,6 +1,7 @@
 """Small files of words: lists, labels, pairs, lemmas and concept trees."""
 
-from semtools.formats.streams.archive import is_archive
+from semtools.formats.column_names import CHILD, FIRST, FORM, LABEL, LEMMA, PARENT, SECOND, WORD
+from semtools.formats.detection import require_rows
 from semtools.formats.streams.records import (
     Layout,
     Row,
@@ -13,15 +14,7 @@ from semtools.formats.streams.records import (
 from semtools.formats.streams.sources import Source
 from semtools.runtime.progress import note
 
-WORD = ("word", "words", "term", "terms", "phrase", "name", "kelime", "sozcuk", "terim", "id")
-LABEL = ("label", "class", "category", "author", "cluster", "etiket", "sinif", "kategori", "yazar")
-GROUP = ("group", "grup")
-FIRST = ("word1", "w1", "kelime1", "sozcuk1", "term1")
-SECOND = ("word2", "w2", "kelime2", "sozcuk2", "term2")
-FORM = ("form", "word", "token", "kelime", "sozcuk")
-LEMMA = ("lemma", "stem", "kok", "govde")
-CHILD = ("child", "cocuk", "alt")
-PARENT = ("parent", "ebeveyn", "ust")
+__all__ = ["LABEL"]
 
 
 def list_layout(source: Source, *fields: tuple[str, ...]) -> Layout:
@@ -31,8 +24,7 @@ def list_layout(source: Source, *fields: tuple[str, ...]) -> Layout:
         names = set(map(column_name, cells))
         return all(names.intersection(field) for field in fields)
 
-    if is_archive(source):
-        raise source.error("this is an NPZ or a workbook, not a list; give text, TSV or CSV")
+    require_rows(source, "a list")
     layout = find_layout(source, is_header, "\t;, " if len(fields) > 1 else "\t;,")
     if layout is None or not layout.body:
         raise source.error("it lists nothing; give one entry a line")

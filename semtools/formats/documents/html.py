@@ -1,13 +1,14 @@
 """The readable text of an HTML page, and the items of its lists."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from semtools.corpus import TextBatch
+from semtools.formats.documents.options import ReadOptions
+from semtools.formats.documents.plain import Origin, plain_batches
 from semtools.formats.streams.sources import Source
 
-_PAGE = re.compile(r"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype\s+html|html|head|body)\b")
 _UNSEEN = ["script", "style", "template", "noscript", "svg"]
 _BLOCKS = (
     "title,p,div,li,dt,dd,td,th,caption,option,h1,h2,h3,h4,h5,h6,blockquote,pre,section,article,"
@@ -18,8 +19,9 @@ _BREAK = "\u2029"
 _WIDEST_SPAN = 100
 
 
-def is_html(source: Source) -> bool:
-    return source.suffix in (".html", ".htm", ".xhtml") or bool(_PAGE.match(source.opening))
+def read_html(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    text = ("\n" if reading.unit == "line" else "\n\n").join(page_blocks(source))
+    return plain_batches([text.encode()], origin, reading.unit or "file")
 
 
 def _parse(source: Source) -> Any:

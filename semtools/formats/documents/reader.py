@@ -1,14 +1,15 @@
 """Reading documents from files, folders and pipes, whatever their format."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from itertools import chain
 
 from semtools.corpus import Corpus, TextBatch
+from semtools.formats.detection import document_reader
 from semtools.formats.documents.folders import DocumentFile
-from semtools.formats.documents.html import is_html, page_blocks, page_lists
+from semtools.formats.documents.html import page_lists
+from semtools.formats.documents.options import ReadOptions as ReadOptions
 from semtools.formats.documents.plain import (
     Document,
     Origin,
@@ -16,43 +17,17 @@ from semtools.formats.documents.plain import (
     merge_small,
     plain_batches,
 )
-from semtools.formats.documents.structured import Fields, structured_documents
 from semtools.formats.documents.tokenized import tokenized_batches, tokenized_settings
-from semtools.formats.streams.header import declared_kind
-from semtools.formats.streams.sources import CHUNK_BYTES, STANDARD_INPUT, Source
+from semtools.formats.streams.sources import STANDARD_INPUT, Source
 from semtools.runtime.progress import task
 from semtools.settings import TEXT_KEYS, Settings, describe, differences
-
-_NOT_TEXT = {
-    b"PK\x03\x04": "an NPZ table, a zip or an Office file",
-    b"%PDF-": "a PDF",
-    b"{\\rtf": "RTF",
-    b"\xd0\xcf\x11\xe0": "an Office file",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-}
-_VECTORS = re.compile(r"(\d+ \d+ *\n)?(\S+( -?\d+\.\d+(e-?\d+)?){5,}+ ?\n){2}")
-_MAGIC = re.compile(b"|".join(map(re.escape, _NOT_TEXT)))
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """How to read documents."""
-
-    encoding: str = "utf-8"
-    unit: str | None = None
-    fields: Fields = field(default_factory=Fields)
-    # Pipes whose head the caller has looked at, and which cannot be opened again.
-    opened: dict[str, Source] = field(default_factory=dict)
-    chunk_bytes: int = CHUNK_BYTES
-
-    def open(self, path: str) -> Source:
-        return self.opened.pop(path, None) or Source(path, self.encoding)
 
 
 def read_corpus(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
     first = reading.open(files[0].path)
     tokenized = _tokenized(first)
+
+    by_place = {False: reading, True: replace(reading, in_folder=True)}
 
     def batches() -> Iterator[TextBatch]:
         is_sized = all(file.path != STANDARD_INPUT for file in files)
@@ -63,7 +38,7 @@ def read_corpus(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
             for source, (_, origin, in_folder) in zip(chain([first], others), files, strict=True):
                 with source:
                     done = 0
-                    for batch in _batches(source, origin, reading, in_folder, tokenized):
+                    for batch in _batches(source, origin, by_place[in_folder], tokenized):
                         yield batch
                         if not by_file:
                             advance(source.bytes_read - done)
@@ -86,10 +61,9 @@ def _batches(
     source: Source,
     origin: Origin,
     reading: ReadOptions,
-    in_folder: bool,
     tokenized: Settings | None,
 ) -> Iterator[TextBatch]:
-    _refuse_other_kinds(source)
+    read = document_reader(source, reading)
     own = _tokenized(source)
     if own != tokenized and differences(own or {}, tokenized or {}, TEXT_KEYS):
         ways = (f"tokenised with {describe(s, s)}" if s else "raw text" for s in (own, tokenized))
@@ -98,24 +72,12 @@ def _batches(
         # We wrote it, whatever the raw text was in.
         source.forget_encoding()
         return tokenized_batches(source, own)
-    if is_html(source):
-        text = ("\n" if reading.unit == "line" else "\n\n").join(page_blocks(source))
-        return plain_batches([text.encode()], origin, reading.unit or "file")
-    if documents := structured_documents(source, origin, reading.fields):
-        return document_batches(documents)
-    unit = reading.unit or ("file" if in_folder else "line")
+    return read(source, origin, reading)
+
+
+def read_plain(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    unit = reading.unit or ("file" if reading.in_folder else "line")
     return plain_batches(source.text(reading.chunk_bytes), origin, unit)
-
-
-def _refuse_other_kinds(source: Source) -> None:
-    if magic := _MAGIC.match(source.head):
-        raise source.error(
-            f"this is {_NOT_TEXT[magic[0]]}, not text; give documents, or move it away"
-        )
-    if _VECTORS.match(source.opening):
-        raise source.error("these are word vectors, not text; give documents")
-    if kind := declared_kind(source.opening):
-        raise source.error(f"this is a table of kind '{kind}', not text; give documents")
 
 
 def read_html_lists(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
@@ -124,7 +86,7 @@ def read_html_lists(files: Sequence[DocumentFile], reading: ReadOptions) -> Corp
     def items() -> Iterator[Document]:
         for path, origin, _ in files:
             with reading.open(path) as source:
-                _refuse_other_kinds(source)
+                document_reader(source, reading)
                 if _tokenized(source) or "<" not in source.opening:
                     raise source.error(
                         "--context html needs raw HTML pages; give the pages themselves"

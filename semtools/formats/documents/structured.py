@@ -3,96 +3,34 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
-from semtools.formats.documents.plain import Document, Origin
-from semtools.formats.lists import GROUP, LABEL
-from semtools.formats.streams.records import Layout, clean, column_name, find_layout, read_rows
+from semtools.corpus import TextBatch
+from semtools.formats.detection import table_layout
+from semtools.formats.documents.options import Fields as Fields
+from semtools.formats.documents.options import ReadOptions
+from semtools.formats.documents.plain import Document, Origin, document_batches
+from semtools.formats.streams.records import Layout, clean, column_name, read_rows
 from semtools.formats.streams.sources import Source
-from semtools.runtime.progress import some
 
-_USUAL_NAMES = {
-    "id": ("id",),
-    "label": tuple(name for name in LABEL if name != "cluster"),
-    "group": GROUP,
-    "text": ("text", "metin"),
-}
-_TABLE_SUFFIXES = (".csv", ".tsv")
-_TEXT_COLUMN = re.compile(r'(?:text|meti\u0307?n)[ "]*[\t;,\n]')
-_JSON_OBJECT = re.compile(r'\{\s*"[^"\n]*"\s*:')
 _LABEL_MARK = "__label__"
-_CONLLU_WORD = re.compile(r"(?m)\A(?:#.*\n|\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}$")
 
 
-@dataclass(frozen=True)
-class Fields:
-    """The names that the user gave to the fields, if any."""
-
-    id: str | None = None
-    label: str | None = None
-    group: str | None = None
-    text: str | None = None
-
-    def names(self, role: str) -> tuple[str, ...]:
-        given = getattr(self, role)
-        return (column_name(given),) if given else _USUAL_NAMES[role]
-
-    def places(self, source: Source, header: list[str], line: int) -> list[int | None]:
-        """Where the id, label, group and text are among these field names."""
-        names, places = list(map(column_name, header)), []
-        for role in _USUAL_NAMES:
-            name = next((name for name in self.names(role) if name in names), None)
-            if name is None and (role == "text" or getattr(self, role)):
-                raise source.error(
-                    f"no field is called '{getattr(self, role) or role}' among {some(header, 6)}; "
-                    f"add a header or name one with --{role}-field",
-                    line,
-                )
-            if name and names.count(name) > 1:
-                raise source.error(f"two fields are called '{name}'; rename one", line)
-            places.append(None if name is None else names.index(name))
-        return places
+def read_delimited(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    layout = table_layout(source, reading.fields)
+    return document_batches(_table_rows(source, origin, reading.fields, layout) if layout else [])
 
 
-def structured_documents(
-    source: Source, origin: Origin, fields: Fields
-) -> Iterator[Document] | None:
-    """None if the file is plain text."""
-    opening = source.opening.lstrip()
-    if source.suffix in (".jsonl", ".ndjson") or _JSON_OBJECT.match(opening):
-        return _json_lines(source, origin, fields)
-    if source.suffix == ".json" and opening:
-        raise source.error(
-            "this is JSON, not JSON Lines; give one object a line, as jq -c '.[]' does"
-        )
-    if opening.startswith(_LABEL_MARK):
-        return _labelled_lines(source, origin)
-    if source.suffix == ".conllu" or _CONLLU_WORD.match(opening):
-        return _conllu(source, origin, fields)
-    layout = _table_layout(source, fields)
-    return _table_rows(source, origin, fields, layout) if layout else None
+def read_json_lines(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    return document_batches(_json_lines(source, origin, reading.fields))
 
 
-def _table_layout(source: Source, fields: Fields) -> Layout | None:
-    """A file not named as a table is one only if it has a text column and rows to match."""
-    is_declared = source.suffix in _TABLE_SUFFIXES or any(vars(fields).values())
-    if not is_declared and not _TEXT_COLUMN.search(source.opening[:1000].lower()):
-        return None
-    text_names = set(fields.names("text"))
+def read_fasttext(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    return document_batches(_labelled_lines(source, origin))
 
-    def is_header(cells: list[str]) -> bool:
-        return not text_names.isdisjoint(map(column_name, cells[:200]))
 
-    layout = find_layout(source, is_header)
-    if is_declared or layout is None:
-        return layout
-    header = layout.sample[0].cells
-    is_even = 2 * sum(len(row.cells) == layout.width for row in layout.body) >= len(layout.body)
-    is_named = any(layout.column(names) is not None for names in list(_USUAL_NAMES.values())[:3])
-    is_terse = all(len(cell.split()) <= 3 for cell in header)
-    is_table = layout.has_header and layout.width > 1 and is_terse and (is_even or is_named)
-    return layout if is_table else None
+def read_conllu(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    return document_batches(_conllu(source, origin, reading.fields))
 
 
 def _document(origin: Origin, number: int, cells: list[str | None]) -> Document:

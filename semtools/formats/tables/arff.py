@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from semtools.formats.detection import ARFF
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.cells import from_cells
@@ -25,8 +26,7 @@ _NAME_COMMENT = "% name "
 _NUMERIC = ("numeric", "real", "integer")
 
 
-def is_arff(source: Source) -> bool:
-    return bool(re.match(r"(?i)(?:\s*%.*\n)*+\s*@relation\s", source.opening))
+is_arff = ARFF.test
 
 
 def _quoted(text: str) -> str:
@@ -81,7 +81,7 @@ def _value_rows(block: Table) -> Iterator[str]:
     return ("".join(cells[a:b]) for a, b in zip(values.indptr, values.indptr[1:], strict=False))
 
 
-def read_arff(source: Source) -> Table:
+def read_arff(source: Source, limit: int | None) -> Table:
     lines = enumerate(source.lines(), 1)
     attributes = _attributes(source, lines)
     numeric = {at: name for at, (name, kind, _) in enumerate(attributes) if kind in _NUMERIC}

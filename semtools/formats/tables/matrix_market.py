@@ -18,10 +18,6 @@ _NAMES = ("rows", "columns", "labels", "groups")
 _COMMENT = re.compile(rb"(?m)^%semtools (\w+) (.*)$")
 
 
-def is_matrix_market(source: Source) -> bool:
-    return source.opening.startswith("%%MatrixMarket")
-
-
 def write_matrix_market(sink: Sink, table: Table) -> None:
     from scipy.io import mmwrite
 
@@ -34,7 +30,7 @@ def write_matrix_market(sink: Sink, table: Table) -> None:
     sink.write(text.getbuffer())
 
 
-def read_matrix_market(source: Source) -> Table:
+def read_matrix_market(source: Source, limit: int | None) -> Table:
     from scipy.io import mminfo, mmread
 
     text = b"".join(source.text()).rstrip() + b"\n"

@@ -6,7 +6,7 @@ from typing import Any, cast
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.formats.lists import GROUP, LABEL, WORD
+from semtools.formats.column_names import GROUP, LABEL, WORD
 from semtools.formats.streams.records import Layout, Row, clean, column_name
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers

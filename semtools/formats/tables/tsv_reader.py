@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, get_args
 
-from semtools.formats.lists import FIRST, SECOND
+from semtools.formats.column_names import FIRST, SECOND
 from semtools.formats.streams.header import split_settings
 from semtools.formats.streams.records import Layout, column_name, find_layout, is_number
 from semtools.formats.streams.sources import Source

@@ -4,7 +4,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from semtools.formats.lists import FIRST, LABEL, SECOND, WORD
+from semtools.formats.column_names import FIRST, LABEL, SECOND, WORD
 from semtools.formats.streams.header import split_settings
 from semtools.formats.streams.records import Layout, clean
 from semtools.formats.streams.sources import Source

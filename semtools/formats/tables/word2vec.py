@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.formats.detection import (
+    FLOAT,
+    VECTORS,
+    VECTORS_HEADER,
+    opening_lines,
+    trailing_numbers,
+)
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers, parse_blocks, skip_lines
@@ -15,46 +21,21 @@ from semtools.runtime.progress import counted, note, some
 from semtools.runtime.threads import background, even_parts
 from semtools.table import Table, dimension_names
 
-_HEADER = re.compile(r"(\d{1,18}) (\d{1,18}) *\n")
-_NUMBER = re.compile(r"(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf)")
-
-
-def _trailing_numbers(line: str) -> int:
-    """How many numbers end the line, leaving one field for the key."""
-    return len(list(takewhile(_NUMBER.fullmatch, line.rstrip(" ").split(" ")[:0:-1])))
-
-
-def _opening_lines(source: Source) -> list[str]:
-    lines = source.opening.split("\n", 20)
-    return [
-        line
-        for line in lines[: None if source.is_short and len(lines) < 21 else -1]
-        if line.strip()
-    ]
-
 
 def is_word2vec(source: Source) -> bool:
-    if _HEADER.match(source.opening):
-        return True
-    lines = _opening_lines(source)
-    widths = [_trailing_numbers(line) for line in lines]
-    # Two words and a number are a count, and a tab marks a table.
-    is_counts = all(
-        w == 1 and len(line.split()) == 3 for w, line in zip(widths, lines, strict=True)
-    )
-    return bool(widths) and widths[0] > 0 and not is_counts and "\t" not in lines[0]
+    return bool(VECTORS.test(source))
 
 
 def read_word2vec(source: Source, limit: int | None) -> Table:
-    header, lines = _HEADER.match(source.opening), _opening_lines(source)
+    header, lines = VECTORS_HEADER.match(source.opening), opening_lines(source)
     if header:
         height, width = int(header[1]), int(header[2])
         if not height or not width:
             raise source.error("its header says that it holds no vectors; make it again")
     else:
-        height, width = None, min(filter(None, map(_trailing_numbers, lines)))
+        height, width = None, min(filter(None, map(trailing_numbers, lines)))
     body = source.head[header.end() :][:2000] if header else b""
-    is_text = not header or (len(lines) > 1 and _trailing_numbers(lines[1]) >= min(width, 2))
+    is_text = not header or (len(lines) > 1 and trailing_numbers(lines[1]) >= min(width, 2))
     keys: list[str] = []
     if is_text or re.fullmatch(rb"\S* [-+.\deE ]*", body):
         blocks = list(_text_blocks(source, width, bool(header), limit, keys))
@@ -87,7 +68,7 @@ def _text_blocks(
                     *words, values = line.split(b" ", max(extra, 0) + 1)
                     key = b" ".join(words)
                     is_long = extra > 0 and len(words[-1]) > 4 and b"." in words[-1]
-                    if extra < 0 or (is_long and _NUMBER.fullmatch(words[-1].decode())):
+                    if extra < 0 or (is_long and FLOAT.fullmatch(words[-1].decode())):
                         raise source.error(
                             f"this row does not have {width:,} numbers; mend it", number
                         )
