@@ -39,6 +39,13 @@ def pytest_collection_modifyitems(items):
             item.add_marker("corpus")
 
 
+@pytest.fixture(autouse=True)
+def released_build_on_corpora(request, monkeypatch):
+    """The figures on real corpora are those of the code that users run, without the checks."""
+    if "data" in request.fixturenames:
+        monkeypatch.delenv("NUMBA_BOUNDSCHECK")
+
+
 @pytest.fixture
 def sh(tmp_path):
     """Runs command lines in an empty folder."""

@@ -26,7 +26,7 @@ csv.field_size_limit(2**31 - 1)
 # What a fork cannot imitate: limits, signals, closed files, and variables read at start-up.
 NEEDS_A_NEW_PROCESS = re.compile(
     r"\b(ulimit|kill|timeout|taskset|trap|script)\s|[<>]&-"
-    r"|\b(PYTHON|LC_|LANG|NUMBA_|XDG_|HOME|OMP_|OPENBLAS_|MPL)\w*="
+    r"|\b(PYTHON|LC_|LANG|NUMBA_(?!DISABLE_JIT)|XDG_|HOME|OMP_|OPENBLAS_|MPL)\w*="
 )
 
 
@@ -122,6 +122,7 @@ class Shell:
         )
         result = Result(done.returncode, done.stdout, done.stderr.decode(errors="replace"))
         assert "Traceback" not in result.err and "internal error" not in result.err, result.err
+        assert "cannot load compiled code" not in result.err, result.err
         assert status in (None, result.status), f"exit {result.status}: {result.err}"
         return result
 

@@ -4,9 +4,13 @@ Importing numba and opening its own cache costs more than most of our jobs take.
 machine code needs neither, provided that it allocates nothing: callers pass every buffer.
 Arguments are C-contiguous arrays, numbers, and named tuples of these; the result is an int,
 a float or None. Kernels release the interpreter lock. NUMBA_BOUNDSCHECK=1 checks every index.
+
+That rests on numba's private calling convention. If it fails, the same kernels run through plain
+`numba.njit`; and under NUMBA_DISABLE_JIT=1 they run as Python.
 """
 
 import ctypes
+import os
 import threading
 from collections.abc import Callable
 from functools import wraps
@@ -15,6 +19,7 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.runtime.progress import note
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -40,16 +45,42 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
         layout = tuple(_flatten(argument, flat) for argument in args)
         if layout not in loaded:
             with _loading:
-                from semtools.kernels.cache import load
-
-                loaded[layout] = loaded.get(layout) or load(function, layout)
-        result = ctypes.c_double() if returns is float else ctypes.c_int64()
-        failure = ctypes.c_void_p()
-        if loaded[layout](ctypes.byref(result), ctypes.byref(failure), *flat) not in _RETURNED:
-            raise IndexError(f"the kernel {function.__name__} failed")
-        return result.value if returns else None
+                loaded[layout] = loaded.get(layout) or _runner(function, layout)
+        result = loaded[layout](args, flat)
+        return returns(result) if returns else None
 
     return call
+
+
+def _runner(function: Callable[..., Any], layout: Any) -> Callable[[Any, list[Any]], Any]:
+    """What runs the kernel, given its arguments both as they came and flattened."""
+    if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+        from semtools.kernels.interpreter import interpreted
+
+        return lambda args, flat: interpreted(function)(*args)
+    try:
+        from semtools.kernels.cache import load
+
+        machine_code = load(function, layout)
+    except Exception as failure:
+        if os.environ.get("SEM_TRACEBACK"):
+            raise
+        from semtools.kernels.compiler import through_numba
+
+        note(
+            f"cannot load compiled code ({type(failure).__name__}), so every run compiles it anew; "
+            "install the versions of numba and llvmlite that semtools asks for"
+        )
+        return lambda args, flat: through_numba(function)(*args)
+    result_type = ctypes.c_double if function.__annotations__["return"] is float else ctypes.c_int64
+
+    def run(args: Any, flat: list[Any]) -> Any:
+        result, failure = result_type(), ctypes.c_void_p()
+        if machine_code(ctypes.byref(result), ctypes.byref(failure), *flat) not in _RETURNED:
+            raise IndexError(f"the kernel {function.__name__} failed")
+        return result.value
+
+    return run
 
 
 def inline(function: Callable[P, R]) -> Callable[P, R]:
@@ -75,31 +106,30 @@ def _flatten(argument: Any, flat: list[Any]) -> Any:
     return int
 
 
-# Processor instructions. `kernels.compiler` gives each its body.
+# Processor instructions. These bodies are for plain Python; `kernels.compiler` has the real ones.
 
 
 def prefetch(array: Array, index: int) -> None:
     """Start fetching the element at this flat index, which may be out of range."""
-    raise NotImplementedError
 
 
 def load_eight(text: Array, offset: int) -> Any:
     """The eight bytes from this offset as a uint64, first byte lowest."""
-    raise NotImplementedError
+    return np.frombuffer(text[offset : offset + 8].tobytes(), "<u8")[0]
 
 
 def trailing_zeros(bits: Any) -> int:
-    raise NotImplementedError
+    return (int(bits) & -int(bits)).bit_length() - 1
 
 
 def zero_lanes(panel: Array) -> Any:
-    raise NotImplementedError
+    return np.zeros(LANES, panel.dtype)
 
 
 def add_row(panel: Array, start: int, factor: float, sums: Any) -> Any:
     """sums + factor * panel[start : start + LANES], in the type of `sums`. Nothing is checked."""
-    raise NotImplementedError
+    return sums + sums.dtype.type(factor) * np.asarray(panel[start : start + LANES])
 
 
 def store_row(panel: Array, row: int, sums: Any) -> None:
-    raise NotImplementedError
+    panel[row] = sums

@@ -1,19 +1,17 @@
 """Keeping kernels' machine code in the user's cache folder, and loading it."""
 
 import ctypes
-import os
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-import llvmlite
 import llvmlite.binding as llvm
 
-from semtools.runtime.caching import cache_folder
+from semtools.kernels.fingerprint import compiler_digest, fingerprint
+from semtools.runtime.caching import cache_folder, note_unusable_cache
 from semtools.runtime.progress import note
 
 ENTRY = "semtools_kernel"
@@ -23,19 +21,23 @@ _engines: list[Any] = []
 
 
 def load(function: Callable[..., Any], layout: Any) -> Any:
-    path = cache_folder() / f"{function.__name__}-{_fingerprint(function, layout)}"
+    path = cache_folder() / f"{function.__name__}-{fingerprint(function, layout, _processor())}"
     code = _read(path)
     if code is None:
         _announce()
-        from semtools.kernels.compiler import compile_kernel
+        from semtools.kernels.compiler import DIGEST, compile_kernel
 
         code = compile_kernel(function, layout, _target(), ENTRY)
-        _write(path, code)
+        # Otherwise the compiler was edited after the name was made.
+        if compiler_digest() == DIGEST:
+            _write(path, code)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     _engines.append(engine)
-    return ctypes.CFUNCTYPE(ctypes.c_int)(engine.get_function_address(ENTRY))
+    if not (address := engine.get_function_address(ENTRY)):
+        raise LookupError(f"{path} holds no kernel")
+    return ctypes.CFUNCTYPE(ctypes.c_int)(address)
 
 
 @cache
@@ -56,29 +58,6 @@ def _target() -> Any:
     return target.create_target_machine(name, features, opt=3, jit=True)
 
 
-def _fingerprint(function: Callable[..., Any], layout: Any) -> str:
-    """Changes with anything that could change the machine code."""
-    parts = [llvmlite.__version__, _processor(), os.environ.get("NUMBA_BOUNDSCHECK"), layout]
-    parts += [_source(str(Path(__file__).with_name(name))) for name in ("compiler.py", "lanes.py")]
-    parts += _ingredients(function)
-    return sha256(repr(parts).encode()).hexdigest()[:24]
-
-
-def _ingredients(function: Callable[..., Any]) -> Iterator[object]:
-    yield function.__module__, _source(function.__code__.co_filename)
-    for name in function.__code__.co_names:
-        value = function.__globals__.get(name)
-        if hasattr(value, "inlined") and callable(value):
-            yield from _ingredients(value)
-        elif isinstance(value, int | float):
-            yield value
-
-
-@cache
-def _source(filename: str) -> bytes:
-    return sha256(Path(filename).read_bytes()).digest()
-
-
 def _checksum(code: bytes) -> bytes:
     return zlib.crc32(code).to_bytes(4, "little")
 
@@ -93,6 +72,8 @@ def _read(path: Path) -> bytes | None:
 
 def _write(path: Path, code: bytes) -> None:
     """A cache that cannot be written only costs time, and a torn file fails its checksum."""
-    with suppress(OSError):
+    try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         path.write_bytes(_checksum(code) + code)
+    except OSError:
+        note_unusable_cache()

@@ -1,6 +1,7 @@
-"""Turning a kernel into an object file with numba."""
+"""Turning a kernel into an object file with numba, or failing that into a numba function."""
 
 from collections.abc import Callable
+from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -12,28 +13,49 @@ from numba.extending import intrinsic
 
 from semtools import kernels
 from semtools.kernels import lanes
+from semtools.kernels.fingerprint import globals_in, read_compiler_digest
+from semtools.kernels.interpreter import as_typed
+
+DIGEST = read_compiler_digest()
 
 _OPTIONS: dict[str, Any] = {
-    "_nrt": False,
+    "nogil": True,
     "error_model": "numpy",
     # Lets sums vectorise and multiply-adds fuse, yet keeps infinities and NaN.
     "fastmath": {"reassoc", "contract", "nsz"},
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
 }
+# Code that stands alone: it counts no references and is never called with Python objects.
+_STANDALONE = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _SCALARS = {int: types.int64, float: types.float64, None: types.none}
 
 
 def compile_kernel(function: Callable[..., Any], layout: Any, target: Any, entry: str) -> bytes:
     arguments = tuple(map(_numba_type, layout))
-    dispatcher = _jitted(function)
+    dispatcher = _jitted(function, True)
     dispatcher.compile(_SCALARS[function.__annotations__["return"]](*arguments))
     module = llvm.parse_assembly(dispatcher.inspect_llvm(arguments))
     for needed in module.functions:
         if needed.is_declaration and needed.name.startswith(("numba_", "NRT_", "Py")):
             raise TypeError(f"the kernel {function.__name__} needs numba's runtime: {needed.name}")
-    module.get_function(dispatcher.overloads[arguments].fndesc.llvm_func_name).name = entry
+    compiled = module.get_function(dispatcher.overloads[arguments].fndesc.llvm_func_name)
+    # Before the arguments come places for the result and for a failure.
+    if len(list(compiled.arguments)) != 2 + sum(map(_machine_words, layout)):
+        raise TypeError("numba passes arguments in a way that semtools does not know")
+    compiled.name = entry
     return bytes(target.emit_object(module))
+
+
+def through_numba(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The kernel by numba's public interface alone, compiled anew in every process."""
+    dispatcher = _jitted(function, False)
+    return lambda *arguments: dispatcher(*as_typed(arguments))
+
+
+def _machine_words(layout: Any) -> int:
+    if not isinstance(layout, tuple):
+        return 1
+    _, detail = layout
+    return 5 + 2 * detail if isinstance(detail, int) else sum(map(_machine_words, detail))
 
 
 def _numba_type(layout: Any) -> Any:
@@ -45,21 +67,16 @@ def _numba_type(layout: Any) -> Any:
     return types.BaseTuple.from_types([_numba_type(member) for member in detail], kind)
 
 
-_dispatchers: dict[Any, Any] = {}
-
-
-def _jitted(function: Callable[..., Any]) -> Any:
+@cache
+def _jitted(function: Callable[..., Any], standalone: bool) -> Any:
     """A numba copy of the function that sees numba copies of its helpers."""
-    if function not in _dispatchers:
-        names = dict(function.__globals__)
-        for name in function.__code__.co_names:
-            if isinstance(helper := names.get(name), FunctionType):
-                names[name] = _INSTRUCTIONS.get(helper) or _jitted(helper)
-        copy = FunctionType(function.__code__, names)
-        _dispatchers[function] = numba.njit(
-            copy, forceinline=hasattr(function, "inlined"), **_OPTIONS
-        )
-    return _dispatchers[function]
+    names = dict(function.__globals__)
+    for name in globals_in(function.__code__):
+        if isinstance(helper := names.get(name), FunctionType):
+            names[name] = _INSTRUCTIONS.get(helper) or _jitted(helper, standalone)
+    copy = FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
+    options = _OPTIONS | _STANDALONE if standalone else _OPTIONS
+    return numba.njit(copy, forceinline=hasattr(function, "inlined"), **options)
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
