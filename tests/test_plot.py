@@ -1,14 +1,17 @@
 import io
+import logging
 import re
+import warnings
 from xml.etree import ElementTree
 
+import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE, trustworthiness
 
-from semtools.plots.canvas import drawing
+from semtools.plots.canvas import drawing, render
 from semtools.plots.maps import draw_map
 from semtools.plots.palette import key_for
 from semtools.plots.projection import PROJECTIONS
@@ -234,3 +237,12 @@ def test_flat_tables(sh, kind):
 def test_refusals(sh, options, table, status, said):
     assert said in sh.fails(f"sem-plot {options}", table, status)
     assert not list(sh.folder.iterdir())
+
+
+def test_drawing_leaves_matplotlib_as_it_was():
+    logger = logging.getLogger("matplotlib")
+    with matplotlib.rc_context({"font.size": 31, "interactive": True}):
+        before = dict(matplotlib.rcParams.copy()), logger.level, list(warnings.filters)
+        scene = Map(random_points(3, 2), list("abc"), key_for(None, 3), ("x", "y"))
+        render(lambda: draw_map(scene), "title", "svg")
+        assert (dict(matplotlib.rcParams.copy()), logger.level, warnings.filters) == before

@@ -71,7 +71,7 @@ def _reduced(weights: Csr, seed: int) -> Array:
     """Rows at unit length, on their leading singular vectors."""
     if not weights.cells:
         return np.zeros((weights.shape[0], 1))
-    lengths = np.sqrt(weights.with_data(weights.data**2).row_sums())
+    lengths = weights.row_lengths()
     data = weights.data / np.where(lengths, lengths, 1)[weights.row_of_cells()]
     weights = weights.with_data(data.astype(working_type(min(weights.shape))))
     vectors, values = truncated_svd(weights, EmbedOptions(_MOST_DIMENSIONS, seed))

@@ -2,9 +2,10 @@
 
 import io
 import logging
+import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from semtools.plots.palette import Key, printable
@@ -30,20 +31,24 @@ _SETTINGS: Any = {
     "xtick.labelcolor": GREY,
     "ytick.labelcolor": GREY,
 }
+# matplotlib has one set of settings, which two threads must not change and restore at once.
+_settings_lock = threading.Lock()
 
 
 @contextmanager
 def drawing() -> Iterator[list[warnings.WarningMessage]]:
     """Our settings, whatever the user's matplotlibrc says, and no library chatter."""
-    for library in ("matplotlib", "fontTools"):
-        logging.getLogger(library).setLevel(logging.CRITICAL)
-    with warnings.catch_warnings(record=True, action="always") as caught:
+    with _settings_lock, ExitStack() as undo:
+        for logger in map(logging.getLogger, ("matplotlib", "fontTools")):
+            undo.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
+        caught = undo.enter_context(warnings.catch_warnings(record=True, action="always"))
         import matplotlib
 
-        with matplotlib.rc_context():
-            matplotlib.rcdefaults()
-            matplotlib.rcParams.update(_SETTINGS)
-            yield caught
+        undo.enter_context(matplotlib.rc_context())
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_SETTINGS)
+        yield caught
 
 
 def render(draw: Callable[[], Any], title: str | None, form: str) -> bytes:
