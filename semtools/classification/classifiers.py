@@ -11,6 +11,7 @@ from semtools.arrays import Array, running_sum
 from semtools.classification import fitted as rules
 from semtools.classification import linear_solver as dual
 from semtools.classification import regression
+from semtools.classification.c45 import c45
 from semtools.classification.discretising import discrete_bayes
 from semtools.geometry import standardising
 from semtools.runtime.memory import require_memory
@@ -39,6 +40,8 @@ class Training:
     classes: Array
     tuning: Tuning
     has_terms: bool = False
+    # What 1 became in each column when it was standardised.
+    units: Array | None = None
 
     def cost(self, ratio: float = 1) -> float:
         """Weighted terms separate the classes cleanly; standardised columns seldom do."""
@@ -162,6 +165,7 @@ CLASSIFIERS = {
     "nb-discrete": Classifier(_discrete_bayes),
     "knn": Classifier(_neighbours, is_sparse=True, option="neighbours"),
     "tree": Classifier(_tree),
+    "c45": Classifier(lambda training: c45(training.matrix, training.classes, training.units)),
     "forest": Classifier(_forest),
     "linear": Classifier(partial(_regression, regression.least_squares)),
     "pace": Classifier(partial(_regression, regression.pace)),

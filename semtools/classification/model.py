@@ -108,5 +108,6 @@ def train(
             )
         encoders, matrix = fitted[key]
         has_terms = any(encoder.scale is None for encoder in encoders)
-        rule = classifier.fit(Training(matrix, classes, plan.tuning, has_terms))
+        units = np.concatenate([np.ones(e.width) if e.scale is None else e.scale for e in encoders])
+        rule = classifier.fit(Training(matrix, classes, plan.tuning, has_terms, units))
         yield Model(name, names.tolist(), schema, encoders, rule, baselines)
