@@ -33,11 +33,11 @@ def test_usable_memory_heeds_ulimit(monkeypatch):
     assert usable_memory() == 1 << 20
 
 
-def test_a_spilled_tape_reads_back_and_widens():
-    tape = MemoryBudget(0, SpillFile()).spill_array(np.int32)
+def test_a_spilled_array_reads_back_and_widens():
+    array = MemoryBudget(0, SpillFile()).spill_array(np.int32)
     for piece in (np.arange(3, dtype=np.int32), np.empty(0, np.int32), np.array([2**40, 5])):
-        tape.append(piece)
-    assert tape[1:4].tolist() == [1, 2, 2**40] and tape[:2].dtype == np.int64
+        array.append(piece)
+    assert array[1:4].tolist() == [1, 2, 2**40] and array[:2].dtype == np.int64
 
 
 def open_files(process):

@@ -8,7 +8,7 @@ from support import as_lines, random_documents
 from test_cooc import Cramped
 
 from semtools.corpus import corpus_of
-from semtools.counting.ngrams import frequent_runs
+from semtools.counting.ngrams import frequent_ngrams
 from semtools.counting.phrase_scores import SCORES
 from semtools.runtime.spilling import MemoryBudget
 from semtools.text.tokenizer import Text
@@ -132,7 +132,7 @@ def test_runs_do_not_depend_on_memory(monkeypatch):
         recording = record(
             Text(corpus_of(list(map(" ".join, DOCUMENTS))), {"lang": "en"}).tokens(), store
         )
-        found = frequent_runs(
+        found = frequent_ngrams(
             recording.tokens, np.arange(4, 12), recording.frequencies, 2, 4, store
         )
         return [[column.tolist() for column in level] for level in found]

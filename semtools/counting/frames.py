@@ -21,7 +21,7 @@ _MOST_BINS = 500
 
 
 def count_frames(job: Job) -> Counts:
-    frames = parallel_map(lambda tape: _fillers(tape, job.size), _binned_uses(job))
+    frames = parallel_map(lambda uses: _fillers(uses, job.size), _binned_uses(job))
     return Counts(_without_diagonal(sharing(frames, job.size, job.budget)))
 
 
@@ -37,8 +37,8 @@ def _binned_uses(job: Job) -> Iterator[SpillArray]:
         count = _find_uses(piece, job.row_of, job.size, len(bins), recent, uses, homes)
         edges = running_sum(np.bincount(homes[:count], minlength=len(bins)))
         order = np.argsort(homes[:count], kind="stable")
-        for tape, start, stop in zip(bins, edges, edges[1:], strict=False):
-            tape.append(uses.take(order[start:stop], axis=0))
+        for binned, start, stop in zip(bins, edges, edges[1:], strict=False):
+            binned.append(uses.take(order[start:stop], axis=0))
     while bins:
         yield bins.pop()
 
@@ -62,9 +62,9 @@ def _find_uses(
     return count
 
 
-def _fillers(tape: SpillArray, size: int) -> Csr:
+def _fillers(binned: SpillArray, size: int) -> Csr:
     """A frame × word table of ones, for the frames that more than one word has filled."""
-    uses = tape[:]
+    uses = binned[:]
     starts = np.arange(0, uses.nbytes, 4 * _USE)
     frames = Lexicon().intern(Spans(padded(uses.tobytes()), starts, starts + 4 * (_USE - 1)))
     pairs = np.sort(frames.astype(np.int64) << 32 | uses[_USE - 1 :: _USE])

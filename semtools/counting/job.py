@@ -20,6 +20,7 @@ class CountOptions:
     weight: str = "flat"
     count: str | None = None
     columns: str = "words"
+    side: str = "both"
 
     @classmethod
     def from_settings(cls, settings: Settings) -> "CountOptions":
@@ -30,7 +31,7 @@ class CountOptions:
 
 @dataclass(frozen=True)
 class Job:
-    counting: CountOptions
+    options: CountOptions
     encoded: EncodedCorpus
     # Each token id's row; `size` for a word that is not counted, and for the reserved ids.
     row_of: Array

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from semtools.arrays import Array, running_sum
-from semtools.counting.ngrams import LONGEST, frequent_runs
+from semtools.counting.ngrams import LONGEST, frequent_ngrams
+from semtools.counting.sort_keys import descending, low_halves, packed
 from semtools.runtime.spilling import MemoryBudget
 from semtools.runtime.threads import even_parts, parallel_map
 from semtools.text.vocabulary import EncodedCorpus
@@ -15,11 +16,10 @@ from semtools.text.vocabulary import EncodedCorpus
 NO_PHRASE = -1
 _JOINING_NPMI = 0.6
 _BLOCK = 1 << 15
-_LOW_HALF = 0xFFFFFFFF
 
 
 class Phrases:
-    """Every frequent run. Runs are numbered by length and then in code-point order."""
+    """Every frequent n-gram. They are numbered by length and then in code-point order."""
 
     def __init__(
         self,
@@ -37,26 +37,24 @@ class Phrases:
         self.is_function_word = np.array([spellings[at] in listed for at in order], bool)
         self.is_number = np.array([spellings[at][0].isdecimal() for at in order], bool)
         del spellings, order
-        self.levels = frequent_runs(
+        self.levels = frequent_ngrams(
             encoded.tokens, self._ids, encoded.frequencies, min_count, longest, budget
         )
         self.firsts = running_sum(np.array([len(level.counts) for level in self.levels]))
-        # Each run's commonest well-formed longer run, as `count << 32 | number`.
+        # Each one's commonest well-formed longer n-gram, as `packed(count, number)`.
         self.hosts = np.zeros(self.firsts[-1], np.int64)
-        for runs in self._blocks(range(3, longest + 1)):
-            self._offer_as_hosts(runs)
+        for ngrams in self._blocks(range(3, longest + 1)):
+            self._offer_as_hosts(ngrams)
 
     def _blocks(self, lengths: range) -> Iterator["Candidates"]:
         for length in lengths:
             for start, stop in even_parts(len(self.levels[length - 1].counts), _BLOCK):
                 yield Candidates(self, length, np.arange(start, stop))
 
-    def _offer_as_hosts(self, runs: "Candidates") -> None:
-        offers = (runs.counts.astype(np.int64).clip(max=2**31 - 1) << 32 | runs.numbers)[
-            runs.is_well_formed
-        ]
-        inner = runs.rows[runs.is_well_formed]
-        for length in range(runs.length, 2, -1):
+    def _offer_as_hosts(self, ngrams: "Candidates") -> None:
+        offers = packed(ngrams.counts.clip(max=2**31 - 1), ngrams.numbers)[ngrams.is_well_formed]
+        inner = ngrams.rows[ngrams.is_well_formed]
+        for length in range(ngrams.length, 2, -1):
             level = self.levels[length - 1]
             inner, offers = (
                 np.concatenate([level.heads[inner], level.tails[inner]]),
@@ -73,33 +71,28 @@ class Phrases:
     ) -> tuple[Array, Array]:
         """Numbers and scores, the best first; then the most frequent, then the lowest number."""
         scores = np.zeros(self.firsts[-1], np.float32)
+        least = np.float32(-np.inf if threshold is None else threshold)
 
-        def by_count(runs: Candidates) -> Array:
-            own = scores[runs.numbers] = score(runs).astype(np.float32) + np.float32(0)
-            is_kept = (
-                runs.is_sure
-                if only_sure
-                else own >= np.float32(-np.inf if threshold is None else threshold)
-            )
-            return (-runs.counts.astype(np.int64).clip(max=2**31) << 32 | runs.numbers)[is_kept]
+        def by_count(ngrams: Candidates) -> Array:
+            # Adding 0 turns -0 into 0.
+            own = scores[ngrams.numbers] = score(ngrams).astype(np.float32) + np.float32(0)
+            is_kept = ngrams.is_sure if only_sure else own >= least
+            return packed(-ngrams.counts.clip(max=2**31), ngrams.numbers)[is_kept]
 
-        # Two sorts in place, of a key beside a number, take far less memory than one lexsort.
         keys, filled = np.empty(self.firsts[-1], np.int64), 0
         for block in parallel_map(by_count, self._blocks(lengths)):
             keys[filled : filled + len(block)] = block
             filled += len(block)
         keys = keys[:filled]
         keys.sort()
-        numbers = keys.astype(np.int32)
+        numbers = low_halves(keys)
         for start, stop in even_parts(filled, _BLOCK):
-            bits = scores[numbers[start:stop]].view(np.int32).astype(np.int64)
-            keys[start:stop] = np.where(bits < 0, bits & 0x7FFFFFFF, -bits) << 32 | np.arange(
-                start, stop
-            )
+            ranks = descending(scores[numbers[start:stop]])
+            keys[start:stop] = packed(ranks, np.arange(start, stop))
         keys.sort()
-        keys &= _LOW_HALF
-        numbers = numbers[keys]
+        places = low_halves(keys)
         del keys
+        numbers = numbers[places]
         return numbers, scores[numbers]
 
     def describe(self, numbers: Array) -> tuple[Array, Array, Array]:
@@ -110,9 +103,11 @@ class Phrases:
             mine = np.flatnonzero(
                 (numbers >= self.firsts[length - 1]) & (numbers < self.firsts[length])
             )
-            runs = Candidates(self, length, numbers[mine] - self.firsts[length - 1])
-            words[mine, :length], counts[mine] = self._ids[runs.words], runs.counts
-            hosts[mine] = np.where(runs.is_nested, self.hosts[runs.numbers] & _LOW_HALF, NO_PHRASE)
+            ngrams = Candidates(self, length, numbers[mine] - self.firsts[length - 1])
+            words[mine, :length], counts[mine] = self._ids[ngrams.words], ngrams.counts
+            hosts[mine] = np.where(
+                ngrams.is_nested, low_halves(self.hosts[ngrams.numbers]), NO_PHRASE
+            )
         return words, counts, hosts
 
     def spelled(self, words: Array) -> list[str]:
@@ -126,7 +121,7 @@ class Phrases:
 
 @dataclass(frozen=True)
 class Candidates:
-    """Some runs of one length, with the counts that scores are made of."""
+    """Some n-grams of one length, with the counts that scores are made of."""
 
     phrases: Phrases
     length: int
@@ -185,7 +180,7 @@ class Candidates:
         return self.is_well_formed & ~self.is_nested & is_bound & is_main_use
 
     def splits(self) -> list[tuple[Array, Array]]:
-        """For each way to cut a run in two, the counts of the two parts."""
+        """For each way to cut an n-gram in two, the counts of the two parts."""
         levels, heads, tails, befores, afters = self.phrases.levels, self.rows, self.rows, [], []
         for length in range(self.length, 1, -1):
             heads, tails = levels[length - 1].heads[heads], levels[length - 1].tails[tails]

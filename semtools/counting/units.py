@@ -1,20 +1,20 @@
 """Counting by sentence, document or class: which words each holds, and which share one."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from semtools.arrays import Array, running_sum
+from semtools.arrays import running_sum
 from semtools.corpus import END, FIRST_WORD, SENTENCE
 from semtools.counting.job import Counts, Job
 from semtools.errors import SemError
-from semtools.kernels import kernel
 from semtools.runtime.memory import require_memory
 from semtools.runtime.progress import some
 from semtools.runtime.spilling import MemoryBudget
-from semtools.sparse.accumulator import Accumulator, Cells, add, flush
 from semtools.sparse.algebra import product, sum_of_runs, transposed
 from semtools.sparse.csr import Csr, stack_rows
+from semtools.sparse.tally import DocumentCounter
 
 # A cell's bytes while it is stacked and transposed.
 _CELL_BYTES = 28
@@ -30,35 +30,16 @@ class WordsByUnit:
 
     def __iter__(self) -> Iterator[Csr]:
         job = self._job
-        row, state = Accumulator.of_width(job.size, np.int64), np.zeros(3, np.int64)
+        counter = DocumentCounter(np.int32 if len(job.encoded.tokens) < 2**31 else np.int64)
+        columns = np.where(job.row_of < job.size, job.row_of, np.int32(-1))
+        unfinished_has_word = False
         for tokens in job.encoded.tokens.pieces():
-            room = len(tokens) + int(state[0]) + 1
-            cells = Cells(
-                np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room, np.int64)
-            )
-            units = _count_units(tokens, job.row_of, self._boundary, state, row, cells)
-            self.with_words = int(state[2])
-            yield cells.matrix(units, job.size)
-
-
-@kernel
-def _count_units(
-    tokens: Array, row_of: Array, boundary: int, state: Array, row: Accumulator, cells: Cells
-) -> int:
-    """`state` carries an unfinished unit to the next call."""
-    touched, has_word, with_words = state[0], state[1], state[2]
-    units = filled = 0
-    for token in tokens:
-        if token <= boundary:
-            filled = cells.ends[units] = flush(row, touched, cells, filled)
-            units += 1
-            with_words += has_word
-            touched = has_word = 0
-        else:
-            touched = add(row, touched, row_of[np.uint32(token)], 1)
-            has_word |= token >= FIRST_WORD
-    state[0], state[1], state[2] = touched, has_word, with_words
-    return units
+            ends = np.flatnonzero(tokens <= self._boundary)
+            has_word = np.maximum.reduceat(tokens, np.append(0, ends)) >= FIRST_WORD
+            has_word[0] |= unfinished_has_word
+            self.with_words += int(has_word[:-1].sum())
+            unfinished_has_word = has_word[-1]
+            yield counter(columns.take(tokens), ends, job.size)
 
 
 def count_sentences(job: Job) -> Counts:
@@ -70,7 +51,7 @@ def count_documents(job: Job) -> Counts:
 
 
 def _shared(job: Job, units: WordsByUnit) -> Counts:
-    settings = {"count": job.counting.count or "once"}
+    settings = {"count": job.options.count or "once"}
 
     def blocks() -> Iterator[Csr]:
         yield from sharing(_as_counted(units, settings["count"]), job.size, job.budget)
@@ -81,26 +62,27 @@ def _shared(job: Job, units: WordsByUnit) -> Counts:
 
 def count_classes(job: Job) -> Counts:
     classes, by_word = _words_by_class(job, "all")
-    settings = {"count": job.counting.count or "once", "contexts": str(len(classes))}
+    settings = {"count": job.options.count or "once", "contexts": str(len(classes))}
     units = _as_counted([transposed(by_word)], settings["count"])
     return Counts(sharing(units, job.size, job.budget), settings)
 
 
 def tabulate_documents(job: Job) -> Counts:
-    count, ids = job.counting.count or "all", job.encoded.documents.ids
+    count, ids = job.options.count or "all", job.encoded.documents.ids
+    shape = (job.size, len(ids))
 
-    def runs() -> Iterator[tuple[list[Csr], bool]]:
+    def parts() -> Iterator[tuple[list[Csr], bool]]:
         first = 0
         for units, is_last in _fitting(_as_counted(WordsByUnit(job), count), job.size, job.budget):
-            part = transposed(units)
-            yield [Csr(part.indptr, part.indices + first, part.data, (job.size, len(ids)))], is_last
+            by_word = transposed(units)
+            yield [replace(by_word, indices=by_word.indices + first, shape=shape)], is_last
             first += units.shape[0]
 
-    return Counts(sum_of_runs(runs(), (job.size, len(ids)), job.budget), {"count": count}, ids)
+    return Counts(sum_of_runs(parts(), shape, job.budget), {"count": count}, ids)
 
 
 def tabulate_classes(job: Job) -> Counts:
-    count = job.counting.count or "all"
+    count = job.options.count or "all"
     classes, by_word = _words_by_class(job, count)
     return Counts(iter([by_word]), {"count": count}, classes)
 
@@ -108,7 +90,7 @@ def tabulate_classes(job: Job) -> Counts:
 def sharing(units: Iterable[Csr], size: int, budget: MemoryBudget) -> Iterator[Csr]:
     """D·Dᵀ, for the word × unit table D whose transpose comes in blocks."""
 
-    def runs() -> Iterator[tuple[Iterator[Csr], bool]]:
+    def parts() -> Iterator[tuple[Iterator[Csr], bool]]:
         for part, is_last in _fitting(units, size, budget):
             widest = int(np.diff(part.indptr).max(initial=0))
             require_memory(
@@ -118,7 +100,7 @@ def sharing(units: Iterable[Csr], size: int, budget: MemoryBudget) -> Iterator[C
             )
             yield product(transposed(part), part), is_last
 
-    return sum_of_runs(runs(), (size, size), budget)
+    return sum_of_runs(parts(), (size, size), budget)
 
 
 def _as_counted(units: Iterable[Csr], count: str) -> Iterator[Csr]:
@@ -154,7 +136,7 @@ def _words_by_class(job: Job, count: str) -> tuple[list[str], Csr]:
     number_of = {label: number for number, label in enumerate(classes)}
     class_of = np.array([number_of[label] for label in documents.labels], np.int32)
 
-    def runs() -> Iterator[tuple[Iterator[Csr], bool]]:
+    def parts() -> Iterator[tuple[Iterator[Csr], bool]]:
         first = 0
         for units, is_last in _fitting(_as_counted(WordsByUnit(job), count), job.size, job.budget):
             ones = np.ones(units.shape[0], np.int32)
@@ -163,5 +145,5 @@ def _words_by_class(job: Job, count: str) -> tuple[list[str], Csr]:
             membership = Csr(running_sum(ones), own, ones, (len(ones), len(classes)))
             yield product(transposed(units), membership), is_last
 
-    blocks = list(sum_of_runs(runs(), (job.size, len(classes)), job.budget))
+    blocks = list(sum_of_runs(parts(), (job.size, len(classes)), job.budget))
     return classes, stack_rows(blocks, len(classes))

@@ -26,13 +26,15 @@ WIDEST_WINDOW = 1000
 # Weights are summed as whole numbers of 1/scale, so the order of adding cannot change a bit.
 _LARGEST_SCALE = 2**24
 _BOUNDARY = -1
-_AHEAD = 12
+_AHEAD = 32
 
 WEIGHTS: dict[str, Callable[[Array, int], Array]] = {
     "flat": lambda distance, window: np.ones(window),
     "linear": lambda distance, window: (window + 1 - distance) / window,
     "harmonic": lambda distance, window: 1 / distance,
 }
+# The steps that lead from a word to its neighbours.
+SIDES = {"both": (-1, 1), "left": (-1,), "right": (1,)}
 
 
 def weight_scale(settings: Settings) -> int:
@@ -51,34 +53,40 @@ class _Segment(NamedTuple):
 
 
 def count_windows(job: Job) -> Counts:
-    window, once = job.counting.window, job.counting.count == "once"
+    window, once = job.options.window, job.options.count == "once"
     settings = {
         "window": str(window),
-        "weight": job.counting.weight,
+        "weight": job.options.weight,
         "count": "once" if once else "all",
+        **({} if job.options.side == "both" else {"side": job.options.side}),
     }
-    weights = WEIGHTS[job.counting.weight](np.arange(1, window + 1), window)
+    steps = SIDES[job.options.side]
+    weights = WEIGHTS[job.options.weight](np.arange(1, window + 1), window)
     amounts = np.rint(weights * weight_scale(settings)).astype(np.int64)
 
-    def run(segment: _Segment) -> Iterator[Csr]:
+    def counts_in(segment: _Segment) -> Iterator[Csr]:
         documents = np.flatnonzero(segment.places == _BOUNDARY) if once else np.empty(0, np.int64)
+
+        work = len(steps) * window * np.diff(segment.starts)
+        # Narrow sums are quicker, and a row's total bounds each of its cells.
+        dtype = np.int32 if int(work.max()) * int(amounts[0]) < 2**31 else np.int64
 
         def fill(start: int, stop: int, row: Accumulator, cells: Cells) -> None:
             if once:
                 seen = np.zeros((2, job.size + 1), np.int64)
-                _count_once(segment, documents, window, seen, start, stop, row, cells)
+                _count_once(segment, documents, window, steps, seen, start, stop, row, cells)
             else:
-                _count_all(segment, amounts, start, stop, row, cells)
+                _count_all(segment, amounts.astype(dtype), steps, start, stop, row, cells)
 
-        return row_blocks(fill, 2 * window * np.diff(segment.starts), job.size, np.int64)
+        return row_blocks(fill, work, job.size, dtype)
 
-    runs = ((run(segment), is_last) for segment, is_last in _segments(job, once))
-    return Counts(sum_of_runs(runs, (job.size, job.size), job.budget), settings)
+    parts = ((counts_in(segment), is_last) for segment, is_last in _segments(job, once))
+    return Counts(sum_of_runs(parts, (job.size, job.size), job.budget), settings)
 
 
 def _segments(job: Job, whole_documents: bool) -> Iterator[tuple[_Segment, bool]]:
     """As much at a time as fits. A segment repeats a window's width of its neighbours' places."""
-    tokens, margin = job.encoded.tokens, job.counting.window
+    tokens, margin = job.encoded.tokens, job.options.window
     room = min(len(tokens), job.budget.work_room() // 8, 2**30) + 4 * margin + 2
     places, occurrences = np.empty(room, np.int32), np.empty(room, np.int32)
     places[0] = _BOUNDARY
@@ -139,7 +147,13 @@ def _distribute(places: Array, start: int, stop: int, next_slot: Array, occurren
 
 @kernel
 def _count_all(
-    segment: _Segment, amounts: Array, start: int, stop: int, row: Accumulator, cells: Cells
+    segment: _Segment,
+    amounts: Array,
+    steps: tuple[int, ...],
+    start: int,
+    stop: int,
+    row: Accumulator,
+    cells: Cells,
 ) -> None:
     places, starts, occurrences = segment
     filled = 0
@@ -150,7 +164,7 @@ def _count_all(
             prefetch(places, soon - min(len(amounts), 8))
             prefetch(places, soon + min(len(amounts), 8))
             centre = occurrences[np.uint64(occurrence)]
-            for step in (-1, 1):
+            for step in steps:
                 at = np.int64(centre)
                 for amount in amounts:
                     at += step
@@ -165,6 +179,7 @@ def _count_once(
     segment: _Segment,
     boundaries: Array,
     window: int,
+    steps: tuple[int, ...],
     seen: Array,
     start: int,
     stop: int,
@@ -180,9 +195,9 @@ def _count_once(
             if centre > document_end:
                 visit += 1
                 document_end = boundaries[np.searchsorted(boundaries, centre)]
-            for side in range(2):
+            for side, step in enumerate(steps):
                 for distance in range(1, window + 1):
-                    other = places[centre + distance * (2 * side - 1)]
+                    other = places[centre + distance * step]
                     if other == _BOUNDARY:
                         break
                     if seen[side, other] != visit:

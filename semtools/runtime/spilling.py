@@ -26,7 +26,7 @@ class Spill(Protocol):
 
 
 class MemoryBudget:
-    """The memory that a job may use. Its tapes share a part of that and spill the rest."""
+    """The memory that a job may use. Its spill arrays share a part of that and spill the rest."""
 
     def __init__(self, memory: int = 2**62, spill: Spill | None = None) -> None:
         self.memory = memory
@@ -34,11 +34,11 @@ class MemoryBudget:
         self.array_room = max(memory - _OVERHEAD, 0) // 3
 
     def spill_array(self, dtype: Any, width: int | None = None) -> "SpillArray":
-        """With a width, the tape is written out as a matrix of that many columns."""
+        """With a width, the array is written out as a matrix of that many columns."""
         return SpillArray(self, np.dtype(dtype), width)
 
     def work_room(self) -> int:
-        """Bytes for the large arrays of the next step, leaving some for tapes and for threads."""
+        """Bytes for the next step's large arrays, leaving some for spill arrays and threads."""
         free = self.memory - resident_memory() - self.array_room
         return max(free * 2 // 3, self.memory // 32)
 
@@ -70,7 +70,7 @@ class SpillArray:
         return (len(self) // self._width, self._width) if self._width else (len(self),)
 
     def append(self, piece: Array) -> None:
-        """Add a piece, which must not change afterwards. A wider type widens the tape."""
+        """Add a piece, which must not change afterwards. A wider type widens the array."""
         piece = np.ascontiguousarray(piece).reshape(-1)
         self.dtype = np.promote_types(self.dtype, piece.dtype)
         if self._spill and piece.nbytes > self._budget.array_room:
