@@ -25,6 +25,13 @@ def grown(array: Array, length: int) -> Array:
 
 def unit_rows(vectors: Array) -> Array:
     """Rows scaled to length 1. A row of zeros stays so."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    lengths[lengths == 0] = 1
-    return vectors / lengths[:, None]
+    with np.errstate(over="ignore"):
+        lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    # These rows' squares may have overflowed or vanished, so they are first scaled to a peak of 1.
+    extreme = np.flatnonzero(~((lengths > 1e-15) & (lengths < 1e15)))
+    lengths[extreme] = 1
+    unit = vectors / lengths[:, None]
+    peaks = np.abs(unit[extreme]).max(axis=1, keepdims=True, initial=0)
+    scaled = unit[extreme] / np.where(peaks, peaks, 1)
+    unit[extreme] = scaled / np.maximum(np.linalg.norm(scaled, axis=1, keepdims=True), 1)
+    return unit

@@ -9,10 +9,11 @@ from semtools.embedding.lanczos import working_type
 from semtools.embedding.options import Embedding, EmbedOptions
 from semtools.embedding.svd import scaled, truncated_svd
 from semtools.errors import SemError
+from semtools.similarity.rarity import rarity_settings
 from semtools.similarity.weights import (
     by_cell,
-    column_sums,
     inverse_document_frequency,
+    margins,
     reciprocals,
     reweighted,
 )
@@ -31,12 +32,13 @@ def lsi(table: Table, request: EmbedOptions) -> Embedding:
     def tf_idf(part: Csr, rows: Array) -> Array:
         return part.data * by_cell(part, idf[rows])
 
-    scales = reciprocals(np.sqrt(column_sums(counts, lambda part, rows: tf_idf(part, rows) ** 2)))
+    _, squares = margins(reweighted(counts, lambda part, rows: tf_idf(part, rows) ** 2, float))
+    scales = reciprocals(np.sqrt(squares))
     weights = reweighted(
         counts,
         lambda part, rows: tf_idf(part, rows) * scales.take(part.indices),
         working_type(min(counts.shape)),
     )
-    return replace(
-        scaled(*truncated_svd(weights, request), request, _POWER), row_statistics={"idf": idf}
-    )
+    found = scaled(*truncated_svd(weights, request), request, _POWER)
+    settings = found.settings | rarity_settings(table, counts.row_sums())
+    return replace(found, settings=settings, row_statistics={"idf": idf})

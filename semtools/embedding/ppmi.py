@@ -1,10 +1,13 @@
 """Truncated SVD of positive pointwise mutual information."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from semtools.embedding.lanczos import Merit, working_type
 from semtools.embedding.options import Embedding, EmbedOptions
 from semtools.embedding.svd import scaled, symmetric_svd, truncated_svd
+from semtools.similarity.rarity import rarity_settings
 from semtools.similarity.weights import Ppmi
 from semtools.table import Table
 
@@ -14,7 +17,10 @@ _POWER = 0.25
 def ppmi_svd(
     table: Table, request: EmbedOptions, soft: bool = False, merit: Merit = np.abs
 ) -> Embedding:
-    weights = Ppmi(table, soft).in_place_of_counts(working_type(min(table.values.shape)))
+    ppmi = Ppmi(table, soft)
+    weights = ppmi.in_place_of_counts(working_type(min(table.values.shape)))
     if table.is_symmetric:
-        return scaled(*symmetric_svd(weights, request, merit), request, _POWER)
-    return scaled(*truncated_svd(weights, request), request, _POWER)
+        found = scaled(*symmetric_svd(weights, request, merit), request, _POWER)
+    else:
+        found = scaled(*truncated_svd(weights, request), request, _POWER)
+    return replace(found, settings=found.settings | rarity_settings(table, ppmi.row_sums))

@@ -18,6 +18,9 @@ from semtools.table import Table
 
 R = TypeVar("R")
 
+# Those by which a lower score is more alike.
+DISTANCE_MEASURES = ("delta", "cosine-delta")
+
 _BLOCK_CELLS = 1 << 23
 
 
@@ -29,6 +32,7 @@ class Tuning:
     alpha: float | None = None
     normalize: bool = False
     bonus: float = 1
+    rare: bool = False
     stop_words: list[str] | None = None
     tree: ConceptTree | None = None
 
@@ -40,6 +44,8 @@ class Measure:
     options: ClassVar[tuple[str, ...]] = ()
     # Whether it needs only the words, so that it can score those that are in no table.
     needs_values: ClassVar[bool] = True
+    # Whether each score is shown with the pair's count.
+    shows_counts: ClassVar[bool] = False
 
     def __init__(self, table: Table, tuning: Tuning) -> None:
         self.table, self.tuning = table, tuning
@@ -61,6 +67,11 @@ class Measure:
         """Whether most of its whole table is 0."""
         return False
 
+    @property
+    def is_distance(self) -> bool:
+        """Whether a lower score is more alike."""
+        return False
+
     def pairs(self, firsts: Array, seconds: Array) -> Array:
         def scores(words: Array, start: int) -> tuple[Array, Array]:
             block = self.rows(words)
@@ -79,15 +90,25 @@ class Measure:
 
     def neighbours(self, rows: Array, k: int, among: Array | None) -> Iterator[Ranked]:
         """In each result, `rows` are places in the rows given, and `columns` rows of the table."""
-        candidates = np.arange(len(self.table.rows)) if among is None else among
-        place_of = np.full(len(self.table.rows), -1)
-        place_of[candidates] = np.arange(len(candidates))
+        candidates = self.candidates(among)
 
         def best(words: Array, start: int) -> Ranked:
-            found = top(self._among(words, among), k, place_of[words, None])
+            found = self.best(self._among(words, among), k, words, candidates)
             return Ranked(start + found.rows, candidates[found.columns], found.scores)
 
         return self._by_blocks(best, rows)
+
+    def candidates(self, among: Array | None) -> Array:
+        return np.arange(len(self.table.rows)) if among is None else among
+
+    def best(self, scores: Array | Csr, k: int, words: Array, candidates: Array) -> Ranked:
+        """The k best cells for each word, in its row of scores against the candidates."""
+        places = np.searchsorted(candidates, words)
+        own = np.where(candidates.take(places, mode="clip") == words, places, -1)[:, None]
+        if not self.is_distance:
+            return top(scores, k, own)
+        found = top(scores.with_data(-scores.data) if isinstance(scores, Csr) else -scores, k, own)
+        return found._replace(scores=-found.scores)
 
     def word_counts(self) -> Csr:
         """The table's cells, which must be word by word counts."""

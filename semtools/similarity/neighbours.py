@@ -32,6 +32,11 @@ def top(scores: Array | Csr, k: int, excluded: Array | None = None) -> Ranked:
     return Ranked(rows[order], columns[order], values[order])
 
 
+def in_order(cells: Ranked) -> Ranked:
+    order = np.lexsort((cells.columns, -cells.scores, cells.rows))
+    return Ranked(*(part[order] for part in cells))
+
+
 def _dense_candidates(scores: Array, k: int) -> Ranked:
     """The k best are no worse than the k-th best group maximum, which one quick pass finds."""
     height, width = scores.shape

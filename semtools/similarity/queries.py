@@ -9,10 +9,9 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.errors import SemError, UsageError
 from semtools.similarity.base import Measure, Tuning
+from semtools.similarity.cosine import Cosine, PpmiCosine
 from semtools.similarity.inferred import infer_vectors
-from semtools.similarity.measures import Cosine, PpmiCosine
 from semtools.similarity.neighbours import Ranked, analogies, top
-from semtools.sparse.csr import Csr
 from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, RowFinder
 
@@ -107,17 +106,13 @@ class Queries:
             yield [*words, [self.measure.table.columns[c] for c in best.columns], shares]
 
     def analogy(self, k: int) -> Iterator[Columns]:
-        if not isinstance(self.measure, Cosine | PpmiCosine):
+        if not isinstance(self.measure, Cosine):
             raise UsageError("--analogy works with the cosine only; leave out --measure")
         if (self.rows == NOT_FOUND).any():
             return
 
-        def cosines(rows: Array) -> Array:
-            block = self.measure.rows(rows)
-            return block.dense() if isinstance(block, Csr) else block
-
         size = len(self.measure.table.rows)
-        best = analogies(cosines, self.rows[None, :], k if self.among is None else size)
+        best = analogies(self.measure.rows, self.rows[None, :], k if self.among is None else size)
         if self.among is not None:
             best = Ranked(*(part[np.isin(best.columns, self.among)][:k] for part in best))
         a, b, c = self._names(self.rows)

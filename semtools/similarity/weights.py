@@ -6,15 +6,16 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.kernels import kernel
 from semtools.runtime.memory import release_pages
 from semtools.runtime.threads import costed_parts, in_parts, parallel_map
-from semtools.sparse.csr import Csr, stack_rows
+from semtools.sparse.csr import Csr, Rows
 from semtools.table import Table
 
 # Given some rows of a matrix and their numbers, returns a value for each of their cells.
 Weigh: TypeAlias = Callable[[Csr, Array], Array]
 
-_CELLS_A_SLICE = 1 << 17
+_CELLS_A_SLICE = 1 << 18
 _CELLS_A_RELEASE = 1 << 25
 
 
@@ -43,15 +44,28 @@ def reweighted(matrix: Csr, weigh: Weigh, dtype: Any) -> Csr:
     return matrix.with_data(data)
 
 
-def column_sums(matrix: Csr, weigh: Weigh = lambda part, rows: part.data) -> Array:
-    width = matrix.shape[1]
+def margins(matrix: Csr) -> tuple[Array, Array]:
+    """The sums of the rows and of the columns."""
+    height, width = matrix.shape
+    row_sums = np.empty(height)
 
-    def sums(span: tuple[int, int]) -> Array:
-        part = matrix.between(*span)
-        return np.bincount(part.indices, weigh(part, np.arange(*span)), width)
+    def column_sums(span: tuple[int, int]) -> Array:
+        sums = np.zeros(width)
+        _add_margins(Rows.of(matrix), *span, row_sums, sums)
+        return sums
 
-    parts = costed_parts(matrix.indptr, max(width, _CELLS_A_SLICE))
-    return sum(parallel_map(sums, parts), np.zeros(width))
+    parts = costed_parts(matrix.indptr, max(16 * width, _CELLS_A_SLICE))
+    return row_sums, sum(parallel_map(column_sums, parts), np.zeros(width))
+
+
+@kernel
+def _add_margins(matrix: Rows, start: int, stop: int, row_sums: Array, column_sums: Array) -> None:
+    for row in range(start, stop):
+        total = 0.0
+        for cell in range(np.uint64(matrix.indptr[row]), np.uint64(matrix.indptr[row + 1])):
+            total += matrix.data[cell]
+            column_sums[np.uint32(matrix.indices[cell])] += matrix.data[cell]
+        row_sums[row] = total
 
 
 def reciprocals(values: Array) -> Array:
@@ -71,30 +85,31 @@ class Ppmi:
     """
 
     def __init__(self, table: Table, soft: bool = False) -> None:
-        self._bounded = np.add if soft else np.maximum
-        counts = self._counts = table.sparse()
-        rows = counts.row_sums()
-        columns = rows if table.is_symmetric else column_sums(counts)
-        self._total = rows.sum()
-        self._row_sums, self._column_sums = (np.where(sums, sums, 1) for sums in (rows, columns))
+        self._counts, self._is_soft = table.sparse(), soft
+        self.row_sums, self._column_sums = margins(self._counts)
+        self._total = self.row_sums.sum()
 
     def _weigh(self, part: Csr, rows: Array, dtype: Any) -> Array:
-        expected = by_cell(part, self._row_sums[rows])
-        expected *= self._column_sums.take(part.indices)
-        ratios = np.divide(part.data * self._total, expected, out=expected).astype(dtype)
-        return np.log(self._bounded(ratios, 1, out=ratios), out=ratios)
-
-    def _positive(self, part: Csr, rows: Array, dtype: Any) -> Csr:
-        weights = self._weigh(part, rows, dtype)
-        return part.with_data(weights).keep(weights > 0)
+        ratios = np.empty(part.cells, dtype)
+        _ratios(Rows.of(part), self.row_sums[rows], self._column_sums, self._total, ratios)
+        (np.add if self._is_soft else np.maximum)(ratios, 1, out=ratios)
+        return np.log(ratios, out=ratios)
 
     def rows(self, rows: Array) -> Csr:
-        return self._positive(self._counts.take_rows(rows), rows, np.float64)
-
-    def whole(self) -> Csr:
-        blocks = each_slice(self._counts, lambda part, rows: self._positive(part, rows, np.float32))
-        return stack_rows(blocks, self._counts.shape[1])
+        """Only their positive cells."""
+        counts = self._counts.take_rows(rows)
+        weights = self._weigh(counts, rows, np.float64)
+        return counts.with_data(weights).keep(weights > 0)
 
     def in_place_of_counts(self, dtype: Any) -> Csr:
         """With its zeros left in, which saves a second array of indices."""
         return reweighted(self._counts, lambda part, rows: self._weigh(part, rows, dtype), dtype)
+
+
+@kernel
+def _ratios(counts: Rows, row_sums: Array, column_sums: Array, total: float, ratios: Array) -> None:
+    """Each count over the count that chance would give."""
+    for row in range(len(row_sums)):
+        for cell in range(np.uint64(counts.indptr[row]), np.uint64(counts.indptr[row + 1])):
+            expected = row_sums[row] * column_sums[np.uint32(counts.indices[cell])]
+            ratios[cell] = counts.data[cell] * total / expected if expected else 0.0

@@ -71,6 +71,9 @@ class Csr:
                 sums[rows] = np.add.reduceat(self.data[start:stop], offsets, dtype=np.float64)
         return sums
 
+    def cells_by_column(self) -> Array:
+        return np.bincount(self.indices, minlength=self.shape[1])
+
     def row_lengths(self) -> Array:
         """Euclidean."""
         return np.sqrt(self.with_data(self.data**2).row_sums())

@@ -80,6 +80,11 @@ def sparse_times(left: Csr, right: Csr) -> Array:
     return result
 
 
+def add_product(left: Csr, right: Csr, result: Array) -> None:
+    """Add sparse × sparse to a dense matrix, on this thread."""
+    _scatter(Rows.of(left), Rows.of(right), right.indptr[1:], False, 0, len(result), result)
+
+
 def gram_matrix(matrix: Csr) -> Array:
     """The inner products of all rows, in float32."""
     columns = transposed(matrix)

@@ -1,0 +1,179 @@
+"""Every word's nearest neighbours by cosine, exactly, with each pair multiplied once.
+
+The words are cut into panels. A panel is multiplied with itself and with all later words, a tile
+at a time, and each cosine is offered to the lists of both its words.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.kernels import inline, kernel, trailing_zeros
+from semtools.runtime.blas import blas_threads
+from semtools.runtime.progress import task
+from semtools.runtime.threads import even_parts, parallel_map
+from semtools.similarity.neighbours import Ranked
+from semtools.similarity.rarity import Rarity
+from semtools.sparse.algebra import transposed
+from semtools.sparse.csr import Csr
+from semtools.sparse.products import add_product
+
+# Given a panel's span, a function that fills a tile with the cosines of a span of words with it.
+_Tiles: TypeAlias = Callable[[slice], Callable[[slice, Array], object]]
+
+_TILE_ROWS = 512
+_DENSE_PANEL = 1024
+# A row of this tile stays in the fastest cache while sparse products are added into it.
+_SPARSE_PANEL = 4096
+_CELLS_A_PANEL = 1 << 20
+# Contexts that this share of the words have are quicker to multiply densely.
+_DENSE_SHARE = 0.15
+_GROUP = 64
+# Keeps rounding in the quick test from turning away a word that ties.
+_SLACK = 1e-6
+
+
+class _Lists(NamedTuple):
+    """For each word, a heap of its best candidates so far, with the worst on top."""
+
+    # Weighed cosines.
+    keys: Array
+    words: Array
+    # Just under the worst key, side by side so that many can be tested at once.
+    floors: Array
+
+    @classmethod
+    def empty(cls, size: int, k: int, floor: float) -> "_Lists":
+        keys, words = np.full((size, k), floor), np.full((size, k), -1, np.int32)
+        return cls(keys, words, np.full(size, floor, np.float32))
+
+
+def thesaurus(unit_rows: Array | Csr, k: int, rarity: Rarity | None) -> Iterator[Ranked]:
+    """The k best for each row by weighed cosine. Sparse rows that share nothing are left out."""
+    size = unit_rows.shape[0]
+    weighing = rarity or Rarity.unknown(size)
+    if isinstance(unit_rows, Csr):
+        tiles, panels, floor = _sparse_tiles(unit_rows), _sparse_panels(unit_rows), 1e-30
+    else:
+        tiles, panels, floor = _dense_tiles(unit_rows), even_parts(size, _DENSE_PANEL), -2.0
+    # A word's candidates from its own panel on are gathered by one thread; the others by any.
+    later, earlier = (_Lists.empty(size, k, floor) for _ in range(2))
+    blocks = even_parts(size, _TILE_ROWS)
+    locks = [threading.Lock() for _ in blocks]
+
+    def search(panel: tuple[int, int]) -> tuple[int, int]:
+        first, last = panel
+        fill, buffer = tiles(slice(*panel)), np.empty((_TILE_ROWS, last - first), np.float32)
+        for number in range(first // _TILE_ROWS, len(blocks)):
+            start, stop = blocks[number]
+            tile = buffer[: stop - start]
+            fill(slice(start, stop), tile)
+            with locks[number]:
+                _offer_tile(tile, start, first, weighing, earlier, later)
+        return panel
+
+    with task("finding neighbours", len(panels)) as advance, blas_threads(1):
+        for _ in parallel_map(search, panels):
+            advance(1)
+    for start, stop in even_parts(size, 8 * _TILE_ROWS):
+        yield _merged(earlier, later, start, stop, weighing)
+
+
+def _dense_tiles(vectors: Array) -> _Tiles:
+    return lambda panel: lambda rows, tile: np.matmul(vectors[rows], vectors[panel].T, out=tile)
+
+
+def _sparse_tiles(matrix: Csr) -> _Tiles:
+    is_full = matrix.cells_by_column() > _DENSE_SHARE * matrix.shape[0]
+    dense_tiles = _dense_tiles(matrix.take_columns(np.flatnonzero(is_full)).dense())
+
+    def against(panel: slice) -> Callable[[slice, Array], None]:
+        own = matrix.between(panel.start, panel.stop)
+        columns, fill_dense = transposed(own.keep(~is_full[own.indices])), dense_tiles(panel)
+
+        def fill(rows: slice, tile: Array) -> None:
+            fill_dense(rows, tile)
+            add_product(matrix.between(rows.start, rows.stop), columns, tile)
+
+        return fill
+
+    return against
+
+
+def _sparse_panels(matrix: Csr) -> list[tuple[int, int]]:
+    """Whole blocks of rows. Frequent words' panels are narrow, as those multiply themselves too."""
+    panels, first = [], 0
+    for _, stop in even_parts(matrix.shape[0], _TILE_ROWS):
+        is_heavy = matrix.indptr[stop] - matrix.indptr[first] >= _CELLS_A_PANEL
+        if is_heavy or stop - first >= _SPARSE_PANEL or stop == matrix.shape[0]:
+            panels.append((first, stop))
+            first = stop
+    return panels
+
+
+def _merged(earlier: _Lists, later: _Lists, start: int, stop: int, rarity: Rarity) -> Ranked:
+    keys = np.hstack([earlier.keys[start:stop], later.keys[start:stop]])
+    words = np.hstack([earlier.words[start:stop], later.words[start:stop]])
+    best = np.lexsort((words, -keys))[:, : later.keys.shape[1]]
+    keys, words = np.take_along_axis(keys, best, 1), np.take_along_axis(words, best, 1)
+    rows, places = np.nonzero(words >= 0)
+    keys, words, rows = keys[rows, places], words[rows, places], start + rows
+    return Ranked(rows, words, (keys / rarity.weights(rows, words)).astype(np.float32))
+
+
+@kernel
+def _offer_tile(
+    tile: Array, top: int, left: int, rarity: Rarity, of_rows: _Lists, of_columns: _Lists
+) -> None:
+    """The tile's corner is the pair of words (top, left)."""
+    width = tile.shape[1]
+    sums, halfway = rarity.sums[left : left + width], rarity.halfway[left : left + width]
+    floors = of_columns.floors[left : left + width]
+    for word in range(top, top + len(tile)):
+        cosines, own_sum, own_halfway = tile[word - top], rarity.sums[word], rarity.halfway[word]
+        # Within its own panel, a word meets every other as a column too.
+        is_beyond = word >= left + width
+        for start in range(0, width, _GROUP):
+            own_floor = of_rows.floors[word] if is_beyond else np.float32(2)
+            passed = np.uint64(0)
+            for step in range(np.uint64(min(_GROUP, width - start))):
+                at = np.uint64(start) + step
+                for_row = cosines[at] * sums[at] >= own_floor * (sums[at] + own_halfway)
+                for_column = cosines[at] * own_sum >= floors[at] * (own_sum + halfway[at])
+                passed |= np.uint64(for_row | for_column) << step
+            while passed:
+                column = start + trailing_zeros(passed)
+                passed &= passed - np.uint64(1)
+                if is_beyond:
+                    _offer(of_rows, word, left + column, cosines[column], rarity)
+                if word != left + column:
+                    _offer(of_columns, left + column, word, cosines[column], rarity)
+
+
+@inline
+def _offer(lists: _Lists, word: int, other: int, cosine: float, rarity: Rarity) -> None:
+    """Put `other` in place of the worst on the word's list, if it is better."""
+    key = np.float64(cosine) * (rarity.sums[other] / (rarity.sums[other] + rarity.halfway[word]))
+    keys, words = lists.keys[word], lists.words[word]
+    if not _is_worse(keys[0], words[0], key, other):
+        return
+    place, child = 0, 1
+    while child < len(keys):
+        if child + 1 < len(keys):
+            child += _is_worse(keys[child + 1], words[child + 1], keys[child], words[child])
+        if not _is_worse(keys[child], words[child], key, other):
+            break
+        keys[place], words[place] = keys[child], words[child]
+        place, child = child, 2 * child + 1
+    keys[place], words[place] = key, other
+    if words[0] >= 0:
+        lists.floors[word] = keys[0] - _SLACK
+
+
+@inline
+def _is_worse(key: float, word: int, other_key: float, other: int) -> bool:
+    """Ties go to the earlier word."""
+    return (key < other_key) | ((key == other_key) & (word > other))
