@@ -73,7 +73,6 @@ def read_model(source: Source) -> Model:
         raise source.error("this is not a model; make one with sem-classify --save")
     about = archive.about
     with archive.checked():
-        archive.verify()
         sources = list(dict.fromkeys(block["source"] for block in about["blocks"]))
         is_known = set(sources) <= {*FAMILIES, *SPACE_SOURCES, TABLE, COUNTS}
         if about["model"] > MODEL_VERSION or not is_known or about["rule"] not in RULES:

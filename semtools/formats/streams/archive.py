@@ -1,4 +1,4 @@
-"""The NPZ container: named arrays, stored plainly and aligned so that they can be mapped."""
+"""The NPZ container: named arrays, aligned so that they can be mapped, and checked when read."""
 
 import io
 import json
@@ -10,12 +10,13 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from zlib_ng.zlib_ng import crc32
 
 from semtools.arrays import Array
 from semtools.errors import SemError
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
-from semtools.runtime.memory import require_memory
+from semtools.runtime.memory import release_pages, require_memory
 from semtools.runtime.spilling import SpillArray
 
 FORMAT_VERSION = 1
@@ -25,6 +26,10 @@ _ZIP64_EXTRA = 20
 _PADDING_ID = 0xD935
 # Deflate cannot shrink data further than this.
 _BEST_COMPRESSION = 1040
+# The sizes and checksum that may follow a member.
+_LONGEST_DESCRIPTOR = 24
+# Arrays are checked a block at a time, so that memory stays flat and the top can be read alone.
+BLOCK_BYTES = 1 << 23
 
 
 def is_archive(source: Source) -> bool:
@@ -35,6 +40,23 @@ def json_array(value: Any) -> Array:
     """Text as UTF-8 JSON bytes: numpy's string arrays are as wide as the longest word."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
     return np.frombuffer(text.encode(), np.uint8)
+
+
+def block_checksums(array: Array | SpillArray) -> Array:
+    """The CRC-32 of each block of the array's bytes, for `Archive.array_for_top`."""
+    flat = array if isinstance(array, SpillArray) else array.reshape(-1)
+    step = BLOCK_BYTES // array.dtype.itemsize
+    blocks = (flat[start : start + step] for start in range(0, len(flat), step))
+    return np.array([crc32(np.ascontiguousarray(block).data) for block in blocks], np.uint32)
+
+
+def blocks_of(array: Array) -> Iterator[Array]:
+    """The array, flat and in blocks. A mapped one gives its pages back as it goes."""
+    flat, step = array.reshape(-1), BLOCK_BYTES // array.itemsize
+    for number, start in enumerate(range(0, len(flat), step), 1):
+        yield flat[start : start + step]
+        if number % 4 == 0 or start + step >= len(flat) > step:
+            release_pages(array)
 
 
 class _Forward:
@@ -114,6 +136,7 @@ class Archive:
         with self.checked():
             self._zip = zipfile.ZipFile(_Seekable(self._content))
             self.names = [name.removesuffix(".npy") for name in self._zip.namelist()]
+            self._check_index()
             self.about: dict[str, Any] = dict(self.json("semtools")) if "semtools" in self else {}
             if self.about.get("version", 0) > FORMAT_VERSION:
                 raise source.error("a newer semtools wrote this file; upgrade to read it")
@@ -132,10 +155,16 @@ class Archive:
             problem = f"the NPZ is cut off or damaged ({failure}); make it again"
             raise self.source.error(problem) from None
 
-    def verify(self) -> None:
-        """Check every member's checksum, which reads the whole file."""
-        if name := self._zip.testzip():
-            raise ValueError(f"the checksum of {name} is wrong")
+    def _check_index(self) -> None:
+        """The index has no checksum, and a member that it misnamed or lost would go unmissed."""
+        members = sorted(self._zip.infolist(), key=lambda info: info.header_offset)
+        for info in members:
+            # Opening compares the name in the index with the one before the member.
+            self._zip.open(info).close()
+        starts = [info.header_offset for info in members] + [self._zip.start_dir]
+        ends = [0] + [self._start(info) + info.compress_size for info in members]
+        if any(start - end > _LONGEST_DESCRIPTOR for start, end in zip(starts, ends, strict=True)):
+            raise ValueError("its index lacks a member")
 
     def json(self, name: str) -> Any:
         return json.loads(self.array(name).tobytes())
@@ -147,9 +176,27 @@ class Archive:
         return names
 
     def array(self, name: str) -> Array:
+        """The member, once its checksum has been found right."""
         info = self._zip.getinfo(f"{name}.npy")
         content, start = self._member(info)
-        header = io.BytesIO(content[start : start + min(info.file_size, 1 << 14)])
+        checksum = 0
+        for block in blocks_of(np.frombuffer(content, np.uint8, info.file_size, start)):
+            checksum = crc32(block.data, checksum)
+        if checksum != info.CRC:
+            raise ValueError(f"the checksum of {name} is wrong")
+        return self._parsed(name, content, start, info.file_size)
+
+    def array_for_top(self, name: str, rows: int, checksums: Array) -> Array:
+        """A matrix of which only the first `rows` are read, and checked by `block_checksums`."""
+        info = self._zip.getinfo(f"{name}.npy")
+        matrix = self._parsed(name, *self._member(info), info.file_size)
+        blocks = math.ceil(matrix[:rows].nbytes / BLOCK_BYTES)
+        found = block_checksums(matrix.reshape(-1)[: blocks * BLOCK_BYTES // matrix.itemsize])
+        # Whoever saves other values with numpy leaves these checksums behind; the zip's is new.
+        return matrix if np.array_equal(found, checksums[:blocks]) else self.array(name)
+
+    def _parsed(self, name: str, content: Any, start: int, size: int) -> Array:
+        header = io.BytesIO(content[start : start + min(size, 1 << 14)])
         is_first_version = np.lib.format.read_magic(header) == (1, 0)
         formats = np.lib.format
         read = formats.read_array_header_1_0 if is_first_version else formats.read_array_header_2_0
@@ -157,17 +204,20 @@ class Archive:
         if dtype.hasobject:
             raise self.source.error(f"{name} is a pickle, which is never loaded; save plain arrays")
         count = math.prod(shape)
-        if min(shape, default=0) < 0 or header.tell() + count * dtype.itemsize != info.file_size:
+        if min(shape, default=0) < 0 or header.tell() + count * dtype.itemsize != size:
             raise ValueError(f"the header of {name} does not match its size")
         flat = np.frombuffer(content, dtype, count, start + header.tell())
         array = flat.reshape(shape, order="F" if by_columns else "C")
         return np.require(array, dtype.newbyteorder("="), ["C", "A"])
 
+    def _start(self, info: zipfile.ZipInfo) -> int:
+        lengths = struct.unpack_from("<HH", self._content, info.header_offset + 26)
+        return info.header_offset + _LOCAL_HEADER + sum(lengths)
+
     def _member(self, info: zipfile.ZipInfo) -> tuple[Any, int]:
         """A buffer that holds the member, and its offset there."""
         if info.compress_type == zipfile.ZIP_STORED:
-            lengths = struct.unpack_from("<HH", self._content, info.header_offset + 26)
-            return self._content, info.header_offset + _LOCAL_HEADER + sum(lengths)
+            return self._content, self._start(info)
         if info.file_size > _BEST_COMPRESSION * len(self._content):
             raise ValueError(f"{info.filename} claims more bytes than the file can hold")
         require_memory(info.file_size, f"unpacking {self.source.name}", "save it uncompressed")

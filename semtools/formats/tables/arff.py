@@ -1,10 +1,12 @@
-"""Weka's ARFF. The label is the last attribute, where Weka looks for the class.
+"""Weka's ARFF, read as numbers in the way that Weka's own filters make numbers of it.
 
-Weka's classifiers refuse string attributes, so a labelled table's row names go in comments.
+No kept library reads all that Weka does: scipy's has no sparse rows or strings, and liac-arff no
+weights, dates or comments after an attribute.
 """
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.cells import from_cells
 from semtools.formats.tables.tsv_writer import number_rows
+from semtools.runtime.progress import counted, note, some
 from semtools.runtime.threads import even_parts
 from semtools.sparse.csr import Csr
 from semtools.table import Table
@@ -22,15 +25,36 @@ _ESCAPED = str.maketrans({plain: "\\" + code for plain, code in _ESCAPES.items()
 _UNESCAPED = {code: plain for plain, code in _ESCAPES.items()}
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
 _BARE = re.compile(r"[^'\"{}%]*")
+_TYPES = {
+    **dict.fromkeys(("numeric", "real", "integer"), "numeric"),
+    **dict.fromkeys(("string", "date"), "text"),
+    "{": "nominal",
+}
+_MISSING = "?"
 _NAME_COMMENT = "% name "
-_NUMERIC = ("numeric", "real", "integer")
-
 
 is_arff = ARFF.test
 
 
-def _quoted(text: str) -> str:
-    return f"'{text.translate(_ESCAPED)}'"
+class _Attribute(NamedTuple):
+    name: str
+    type: str
+    # A nominal attribute's values, each with its place in the declaration.
+    values: dict[str, int]
+
+    @property
+    def columns(self) -> list[str]:
+        """Of two values the second tells all, as in Weka's NominalToBinary."""
+        shown = list(self.values)[len(self.values) == 2 :]
+        return [f"{self.name}={value}" for value in shown] if self.values else [self.name]
+
+    def cells(self, token: str | None) -> dict[int, float]:
+        """A nominal value's cells, by place in `columns`. A sparse row omits the first value."""
+        if token == _MISSING:
+            # An attribute of one value marks presence, and absence is written as missing.
+            return dict.fromkeys(range(len(self.columns)), np.nan) if len(self.values) > 1 else {}
+        place = 0 if token is None else self.values[_unquoted(token)]
+        return {0: place} if len(self.values) == 2 else {place: 1}
 
 
 def _unquoted(token: str) -> str:
@@ -40,20 +64,134 @@ def _unquoted(token: str) -> str:
 
 
 def _tokens(line: str) -> list[str]:
-    """The run of bare values that starts a row needs no pattern."""
+    """Without any comment. The run of bare values that starts a row needs no pattern."""
     bare = line[: _BARE.match(line).end()].rpartition(",")[0]  # type: ignore[union-attr]
-    return bare.replace(",", " ").split() + _TOKEN.findall(line, len(bare))
+    tokens = bare.replace(",", " ").split() + _TOKEN.findall(line, len(bare))
+    return tokens[:-1] if tokens and tokens[-1][0] == "%" else tokens
+
+
+def read_arff(source: Source, limit: int | None = None) -> Table:
+    lines = enumerate(source.lines(), 1)
+    attributes = _attributes(source, lines)
+    texts = [at for at, attribute in enumerate(attributes) if attribute.type == "text"]
+    label_at = _class_place(attributes)
+    heads: list[str] = []
+    first_column = {}
+    for at, attribute in enumerate(attributes):
+        if attribute.type != "text" and at != label_at:
+            first_column[at] = len(heads)
+            heads += attribute.columns
+    if not heads:
+        raise source.error("it has no attribute to take numbers from; give a table of features")
+    nominal = {at for at in first_column if attributes[at].values}
+    never_zero = {at for at in nominal if len(attributes[at].values) != 2}
+    names: list[str] = []
+    labels, columns, data, is_sparse = [], [], [], False
+    for line, name, tokens in _rows(source, lines):
+        try:
+            if tokens[0] == "{" and tokens[-1] == "}":
+                cells = dict(zip(map(int, tokens[1:-1:2]), tokens[2:-1:2], strict=True))
+                is_sparse = True
+            else:
+                cells = dict(zip(range(len(attributes)), tokens, strict=True))
+            words = [cells.pop(at, _MISSING) for at in texts]
+            if label_at is not None:
+                label = cells.pop(label_at, None)
+                first = next(iter(attributes[label_at].values))
+                labels.append("" if label == _MISSING else _unquoted(label) if label else first)
+            numbers: dict[int, float | str] = {
+                first_column[at] + place: value
+                for at in (cells.keys() & nominal) | never_zero
+                for place, value in attributes[at].cells(cells.pop(at, None)).items()
+            }
+            numbers |= {first_column[at]: "nan" if v == _MISSING else v for at, v in cells.items()}
+            columns.append(np.array(list(numbers), np.int32))
+            data.append(np.array(list(map(float, numbers.values()))))
+        except (ValueError, KeyError):
+            raise source.error("this row does not match the attributes; mend it", line) from None
+        name = _unquoted(words[0]) if words and words[0] != _MISSING else name
+        names.append(name or str(len(names) + 1))
+    if not names:
+        raise source.error("it has attributes and no rows; check the tool that wrote it")
+    if unused := [attributes[at].name for at in texts[1:]]:
+        note(f"{source.name}: leaving out the strings and dates {some(unused)}")
+    rows = np.repeat(np.arange(len(names)), list(map(len, data)))
+    shape = (len(names), len(heads))
+    values = _filled(source, from_cells(rows, np.concatenate(columns), np.concatenate(data), shape))
+    table = Table("counts", values, names, heads, labels=labels or None)
+    if is_sparse and values.data.min(initial=0) >= 0:
+        return table
+    return Table("features", table.dense(), names, heads, labels=table.labels)
+
+
+def _attributes(source: Source, lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
+    attributes: list[_Attribute] = []
+    for line, text in lines:
+        keyword, name, word, *rest = [*_TOKEN.findall(text), "", "", ""]
+        if keyword.lower() == "@data":
+            return attributes
+        if keyword.lower() != "@attribute":
+            continue
+        kind = _TYPES.get(word.lower())
+        values = rest[: rest.index("}")] if kind == "nominal" and "}" in rest else []
+        if not kind or (kind == "nominal" and not values):
+            raise source.error(
+                f"the attribute {name} is {'a list of no values' if kind else word or 'untyped'}; "
+                "only numeric, nominal, string and date attributes are read",
+                line,
+            )
+        places = {value: at for at, value in enumerate(dict.fromkeys(map(_unquoted, values)))}
+        attributes.append(_Attribute(_unquoted(name), kind, places))
+    raise source.error("it has no @data section, so it seems cut off; make it again")
+
+
+def _class_place(attributes: list[_Attribute]) -> int | None:
+    """The last nominal attribute, as Weka has it, unless a filter has moved one called class."""
+    nominal = [at for at, attribute in enumerate(attributes) if attribute.values]
+    named = [at for at in nominal if attributes[at].name.lower().strip("@_") == "class"]
+    return max(named or nominal, default=None)
+
+
+def _rows(source: Source, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str, list[str]]]:
+    """Each row's line, the name that a comment of ours gave it, and its tokens."""
+    name = ""
+    for line, text in lines:
+        if text.startswith(_NAME_COMMENT + "'"):
+            name = _unquoted(text.removeprefix(_NAME_COMMENT).rstrip())
+        if tokens := _tokens(text):
+            if len(tokens) > 3 and tokens[-3::2] == ["{", "}"]:
+                note(f"{source.name}: its rows have weights, which are left out")
+                del tokens[-3:]
+            yield line, name, tokens
+            name = ""
+
+
+def _filled(source: Source, values: Csr) -> Csr:
+    """With its column's mean in each missing cell, as in Weka's ReplaceMissingValues."""
+    is_missing, (height, width) = np.isnan(values.data), values.shape
+    if not is_missing.any():
+        return values
+    note(f"{source.name}: taking the column's mean for {counted(is_missing.sum(), 'missing cell')}")
+    sums = np.bincount(values.indices, np.where(is_missing, 0, values.data), width)
+    means = sums / np.maximum(height - np.bincount(values.indices[is_missing], minlength=width), 1)
+    data = np.where(is_missing, means[values.indices], values.data)
+    return values.with_data(data).keep(data != 0)
+
+
+def _quoted(text: str) -> str:
+    return f"'{text.translate(_ESCAPED)}'"
 
 
 def write_arff(sink: Sink, table: Table) -> None:
-    aside, taken = "label" if table.labels else "name", set(table.columns)
-    while aside in taken:
-        aside += "_"
+    """Weka's classifiers refuse strings, so a labelled table's row names go in comments."""
+    last_name, taken = "label" if table.labels else "name", set(table.columns)
+    while last_name in taken:
+        last_name += "_"
     classes = ",".join(map(_quoted, sorted(set(table.labels or ()) - {""})))
     lines = [f"@relation semtools-{table.kind}", ""]
     lines += [f"@attribute {_quoted(column)} numeric" for column in table.columns]
     lines += [
-        f"@attribute {aside} " + (f"{{{classes}}}" if table.labels else "string"),
+        f"@attribute {last_name} " + (f"{{{classes}}}" if table.labels else "string"),
         "",
         "@data",
     ]
@@ -79,78 +217,3 @@ def _value_rows(block: Table) -> Iterator[str]:
         return iter(number_rows(values, ","))
     cells = list(map("{} {},".format, values.indices.tolist(), values.data.tolist()))
     return ("".join(cells[a:b]) for a, b in zip(values.indptr, values.indptr[1:], strict=False))
-
-
-def read_arff(source: Source, limit: int | None) -> Table:
-    lines = enumerate(source.lines(), 1)
-    attributes = _attributes(source, lines)
-    numeric = {at: name for at, (name, kind, _) in enumerate(attributes) if kind in _NUMERIC}
-    name_at, label_at = (_only(source, attributes, kind) for kind in ("string", "{"))
-    column_of = {at: column for column, at in enumerate(numeric)}
-    names: list[str] = []
-    labels, columns, data = [], [], []
-    name, is_sparse = "", False
-    for line, text in lines:
-        tokens = _tokens(text)
-        if text.startswith(_NAME_COMMENT + "'"):
-            name = _unquoted(text.removeprefix(_NAME_COMMENT).rstrip())
-        if tokens and tokens[-1][0] == "%":
-            tokens.pop()
-        if not tokens:
-            continue
-        try:
-            if tokens[0] == "{" and tokens[-1] == "}":
-                cells, is_sparse = (
-                    dict(zip(map(int, tokens[1:-1:2]), tokens[2:-1:2], strict=True)),
-                    True,
-                )
-            else:
-                cells = dict(zip(range(len(attributes)), tokens, strict=True))
-            name = _unquoted(cells.pop(name_at)) if name_at in cells else name
-            if label_at >= 0:
-                label = cells.pop(label_at, attributes[label_at][2])
-                labels.append("" if label == "?" else _unquoted(label))
-            columns.append(np.array([column_of[at] for at in cells], np.int32))
-            data.append(np.array(list(cells.values()), np.float64))
-        except (ValueError, KeyError):
-            raise source.error(
-                "this row lacks a number or does not match the attributes; mend it", line
-            ) from None
-        names.append(name or str(len(names) + 1))
-        name = ""
-    if not names or not numeric:
-        raise source.error("it holds no rows of numbers; give a table with numeric attributes")
-    rows = np.repeat(np.arange(len(names)), list(map(len, data)))
-    values = from_cells(
-        rows, np.concatenate(columns), np.concatenate(data), (len(names), len(numeric))
-    )
-    table = Table("counts", values, names, list(numeric.values()), labels=labels or None)
-    if is_sparse and values.data.min(initial=0) >= 0:
-        return table
-    return Table("features", table.dense(), names, table.columns, labels=table.labels)
-
-
-def _attributes(source: Source, lines: Iterator[tuple[int, str]]) -> list[tuple[str, str, str]]:
-    """Each attribute's name, type and, if it is nominal, first value."""
-    attributes: list[tuple[str, str, str]] = []
-    for line, text in lines:
-        keyword, name, kind, first = [*_TOKEN.findall(text), "", "", "", ""][:4]
-        if keyword.lower() == "@data":
-            return attributes
-        if keyword.lower() == "@attribute":
-            if kind.lower() not in (*_NUMERIC, "string", "{") or (kind == "{" and not first):
-                raise source.error(
-                    "only numeric, nominal and string attributes are read; remove it", line
-                )
-            attributes.append((_unquoted(name), kind.lower(), first))
-    raise source.error("it has no @data section, so it seems cut off; make it again")
-
-
-def _only(source: Source, attributes: list[tuple[str, str, str]], kind: str) -> int:
-    places = [at for at, attribute in enumerate(attributes) if attribute[1] == kind]
-    if len(places) > 1:
-        raise source.error(
-            f"'{attributes[places[0]][0]}' is not numeric; "
-            "keep one string attribute as the name and one nominal as the class"
-        )
-    return places[0] if places else -1

@@ -1,5 +1,7 @@
 """Building a sparse table from cells that a file lists."""
 
+from typing import Any
+
 import numpy as np
 
 from semtools.arrays import Array
@@ -11,7 +13,7 @@ from semtools.table import Table
 _SPARE_NAMES = 5_000_000
 
 
-def numbered(source: Source, shape: tuple[int, ...], cells: int) -> tuple[list[str], list[str]]:
+def number_names(source: Source, shape: tuple[int, ...], cells: int) -> tuple[list[str], list[str]]:
     """Names for a matrix that has none."""
     if len(shape) != 2 or min(shape) < 1 or max(shape) > cells + _SPARE_NAMES:
         size = " by ".join(f"{length:,}" for length in shape)
@@ -26,22 +28,40 @@ def from_cells(rows: Array, columns: Array, data: Array, shape: tuple[int, int])
     if not is_ascending.all():
         from scipy.sparse import coo_array
 
-        matrix = coo_array((data, (rows, columns)), shape=shape).tocsr()
+        matrix = coo_array(
+            (data.astype(_summing_type(data), copy=False), (rows, columns)), shape=shape
+        ).tocsr()
         matrix.eliminate_zeros()
-        return Csr.of(matrix)
+        sums = Csr.of(matrix)
+        is_narrow = data.dtype == np.int32 and np.abs(sums.data).max(initial=0) < 2**31
+        return sums.with_data(sums.data.astype(np.int32)) if is_narrow else sums
     if not data.all():
         rows, columns, data = rows[data != 0], columns[data != 0], data[data != 0]
     indptr = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=rows.dtype))
     return Csr(indptr, columns.astype(np.int32, copy=False), data, shape)
 
 
-def counts_from_cells(
+def _summing_type(data: Array) -> Any:
+    """A type in which no sum of these numbers can wrap."""
+    if data.dtype.kind == "f":
+        return data.dtype
+    total = np.abs(data).sum(dtype=np.float64)
+    return data.dtype if total < 2**31 else np.int64 if total < 2**63 else np.float64
+
+
+def table_of_cells(
     source: Source, rows: Array, columns: Array, data: Array, names: list[str], heads: list[str]
 ) -> Table:
-    """Another tool's matrix, with its indices checked."""
+    """Another tool's matrix, with its indices checked: counts, unless a value is negative."""
     for places, limit in ((rows, len(names)), (columns, len(heads))):
         if places.dtype.kind not in "iu" or places.shape != data.shape:
             raise source.error("its indices do not match its values; make it again")
         if len(places) and not 0 <= places.min() <= places.max() < limit:
             raise source.error("an index lies outside the size in its header; make it again")
-    return Table("counts", from_cells(rows, columns, data, (len(names), len(heads))), names, heads)
+    values = from_cells(rows, columns, data, (len(names), len(heads)))
+    table = Table("counts", values, names, heads)
+    if values.data.min(initial=0) >= 0:
+        return table
+    if table.is_square:
+        return Table("similarities", values, names, heads)
+    return Table("features", table.dense(np.float64), names, heads)

@@ -10,11 +10,13 @@ import numpy as np
 
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
-from semtools.formats.tables.cells import counts_from_cells, numbered
+from semtools.formats.tables.cells import number_names, table_of_cells
 from semtools.sparse.csr import Csr
 from semtools.table import Kind, Table
 
 _NAMES = ("rows", "columns", "labels", "groups")
+_BANNER = re.compile(rb"(?i)\A\s*%%?MatrixMarket")
+_UNREAD = re.compile(rb"(?i).*?\b(vector|complex)\b")
 _COMMENT = re.compile(rb"(?m)^%semtools (\w+) (.*)$")
 
 
@@ -33,22 +35,25 @@ def write_matrix_market(sink: Sink, table: Table) -> None:
 def read_matrix_market(source: Source, limit: int | None) -> Table:
     from scipy.io import mminfo, mmread
 
-    text = b"".join(source.text()).rstrip() + b"\n"
+    # gensim writes the banner in lower case, which scipy does not know.
+    text = _BANNER.sub(b"%%MatrixMarket", b"".join(source.text()).rstrip(), count=1) + b"\n"
+    if unread := _UNREAD.match(text):
+        raise source.error(
+            f"its MatrixMarket banner says '{unread[1].decode()}'; save a matrix of real numbers"
+        )
     try:
-        height, width, cells, layout, field, symmetry = mminfo(io.BytesIO(text))
+        height, width, cells, layout, _, symmetry = mminfo(io.BytesIO(text))
         stored = (
             height * width // (1 if symmetry == "general" else 3) if layout == "array" else cells
         )
         if 2 * stored > len(text) or b"\0" in text:
             raise ValueError(f"its header claims {stored:,} cells, more than it can hold")
-        if field == "complex":
-            raise ValueError("it holds complex numbers")
-        rows, columns = numbered(source, (height, width), stored)
+        rows, columns = number_names(source, (height, width), stored)
         matrix = mmread(io.BytesIO(text), spmatrix=False)
         if layout == "array":
             table = Table("features", np.ascontiguousarray(matrix, np.float64), rows, columns)
         else:
-            table = counts_from_cells(source, matrix.row, matrix.col, matrix.data, rows, columns)
+            table = table_of_cells(source, matrix.row, matrix.col, matrix.data, rows, columns)
         return _named(table, text)
     except (ValueError, OverflowError, TypeError, AttributeError) as failure:
         raise source.error(f"not a whole MatrixMarket file ({failure}); make it again") from None

@@ -1,18 +1,27 @@
 """Tables as NPZ: ours, and the sparse matrices that scipy saves."""
 
+import math
 from typing import Any, get_args
 
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.formats.streams.archive import Archive, json_array, write_archive
+from semtools.formats.streams.archive import (
+    BLOCK_BYTES,
+    Archive,
+    block_checksums,
+    json_array,
+    write_archive,
+)
 from semtools.formats.streams.sinks import Sink
-from semtools.formats.tables.cells import counts_from_cells, numbered
+from semtools.formats.tables.cells import number_names, table_of_cells
 from semtools.runtime.memory import release_pages
 from semtools.sparse.csr import Csr
 from semtools.table import Kind, Table
 
-_FACT = "fact_"
+_STATISTIC = "fact_"
+# A smaller space is checked whole in a few milliseconds.
+_LEAST_BLOCKS_LISTED = 8
 
 
 def write_npz(sink: Sink, table: Table) -> None:
@@ -22,17 +31,21 @@ def write_npz(sink: Sink, table: Table) -> None:
         arrays["labels"] = json_array(table.labels)
     if table.groups:
         arrays["groups"] = json_array(table.groups)
-    arrays |= {_FACT + name: fact for name, fact in table.row_statistics.items()}
+    arrays |= {_STATISTIC + name: numbers for name, numbers in table.row_statistics.items()}
     if isinstance(values, Csr):
         arrays |= {"format": np.array(b"csr"), "shape": np.array(values.shape, np.int64)}
         indptr = values.indptr.astype(np.int32) if values.cells < 2**31 else values.indptr
         arrays |= {"indptr": indptr, "indices": values.indices, "data": values.data}
     else:
         arrays["values"] = values
+        size = math.prod(values.shape) * values.dtype.itemsize
+        if table.kind == "space" and size >= _LEAST_BLOCKS_LISTED * BLOCK_BYTES:
+            arrays["checksums"] = block_checksums(values)
     write_archive(sink, {"kind": table.kind, "settings": dict(table.settings)}, arrays)
 
 
-def read_npz(archive: Archive) -> Table:
+def read_npz(archive: Archive, limit: int | None = None) -> Table:
+    """With a limit, only that many rows of a space."""
     kind: Any = archive.about.get("kind")
     with archive.checked():
         if kind is None and "format" in archive:
@@ -40,18 +53,19 @@ def read_npz(archive: Archive) -> Table:
         if kind not in get_args(Kind):
             what = f"a {kind}" if kind else "a zip file or an NPZ of unknown arrays"
             raise archive.source.error(f"this is {what}, not a table; give counts or a space")
+        limit = limit if kind == "space" else None
         table = Table(
             kind,
-            _csr(archive) if "indptr" in archive else _numbers(archive.array("values"), 2),
+            _csr(archive) if "indptr" in archive else _dense(archive, limit),
             archive.strings("rows"),
             archive.strings("columns"),
             {key: str(value) for key, value in archive.about["settings"].items()},
             archive.strings("labels") if "labels" in archive else None,
             archive.strings("groups") if "groups" in archive else None,
             {
-                name.removeprefix(_FACT): _numbers(archive.array(name), 1)
+                name.removeprefix(_STATISTIC): _numbers(archive.array(name), 1)
                 for name in archive.names
-                if name.startswith(_FACT)
+                if name.startswith(_STATISTIC)
             },
         )
         per_row: list[Any] = [
@@ -62,7 +76,13 @@ def read_npz(archive: Archive) -> Table:
         shape = (len(table.rows), len(table.columns))
         if table.values.shape != shape or {len(values) for values in per_row} != {shape[0]}:
             raise ValueError("its names do not match its values")
-        return table
+        return table.top(limit)
+
+
+def _dense(archive: Archive, limit: int | None) -> Array:
+    if limit and "checksums" in archive:
+        return _numbers(archive.array_for_top("values", limit, archive.array("checksums")), 2)
+    return _numbers(archive.array("values"), 2)
 
 
 def _numbers(array: Array, dimensions: int) -> Array:
@@ -70,7 +90,7 @@ def _numbers(array: Array, dimensions: int) -> Array:
         raise ValueError("an array has the wrong shape or type")
     if array.dtype in (np.int32, np.int64, np.float32, np.float64):
         return array
-    return array.astype(np.float64 if array.dtype.kind == "f" else np.int64)
+    return array.astype(np.int64 if np.can_cast(array.dtype, np.int64) else np.float64)
 
 
 def _csr(archive: Archive, transposed: bool = False, must_ascend: bool = True) -> Csr:
@@ -104,5 +124,5 @@ def _scipy_matrix(archive: Archive) -> Table:
     else:
         raise archive.source.error(f"this is a {layout} matrix; save it after .tocsr()")
     data = _numbers(archive.array("data"), 1)
-    rows, columns = numbered(archive.source, tuple(archive.array("shape").tolist()), len(data))
-    return counts_from_cells(archive.source, places[0], places[1], data, rows, columns)
+    rows, columns = number_names(archive.source, tuple(archive.array("shape").tolist()), len(data))
+    return table_of_cells(archive.source, places[0], places[1], data, rows, columns)

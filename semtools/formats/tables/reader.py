@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from semtools.arrays import Array
 from semtools.formats.detection import holds_counts, table_reader
-from semtools.formats.streams.archive import Archive
+from semtools.formats.streams.archive import Archive, blocks_of
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.npz import read_npz
 from semtools.sparse.csr import Csr
@@ -15,17 +16,26 @@ def read_table(source: Source, limit: int | None = None) -> Table:
     table = table_reader(source)(source, limit)
     if not table.rows or not table.columns:
         raise source.error("the table is empty; check the stage that wrote it")
-    if table.is_foreign:
-        numbers = table.values.data if isinstance(table.values, Csr) else table.values
-        if not np.isfinite(numbers).all():
-            raise source.error("it holds a value that is not a finite number; mend it")
-        if table.kind == "counts" and numbers.min(initial=0) < 0:
-            raise source.error("it holds a negative count; mend it, or head the column `score`")
+    values = table.values
+    _check_numbers(source, table, values.data if isinstance(values, Csr) else values)
+    for name, numbers in table.row_statistics.items():
+        # A text's length may be left blank.
+        _check_numbers(source, table, np.nan_to_num(numbers) if name == "length" else numbers)
     return table
 
 
+def _check_numbers(source: Source, table: Table, numbers: Array) -> None:
+    for block in blocks_of(numbers):
+        # NaN is the least and the greatest of any numbers that hold it.
+        lowest = block.min()
+        if block.dtype.kind == "f" and not np.isfinite([lowest, block.max()]).all():
+            raise source.error("it holds a value that is not a finite number; mend or remake it")
+        if table.kind == "counts" and lowest < 0:
+            raise source.error("it holds a negative count; mend it, or head the column `score`")
+
+
 def read_archive(source: Source, limit: int | None) -> Table:
-    return read_npz(Archive(source))
+    return read_npz(Archive(source), limit)
 
 
 def read_delimited(source: Source, limit: int | None) -> Table:

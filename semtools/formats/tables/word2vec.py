@@ -50,7 +50,20 @@ def read_word2vec(source: Source, limit: int | None) -> Table:
     if len(values) != len(keys) or not np.isfinite(values).all():
         key = keys[int(np.isfinite(values).all(axis=1).argmin())]
         raise source.error(f"the vector of '{key}' is not all finite numbers; mend or remove it")
+    _check_keys(source, keys)
     return Table("space", values, keys, dimension_names(width))
+
+
+def _check_keys(source: Source, keys: list[str]) -> None:
+    """word2vec cuts a long word at a byte limit, even inside a letter. That spoils only a few."""
+    broken = [key for key in keys if "\N{REPLACEMENT CHARACTER}" in key]
+    if len(broken) > 2 + len(keys) // 20:
+        raise source.error(
+            f"{len(broken):,} of its keys are not UTF-8; convert text vectors with iconv, "
+            "or check the header of binary ones"
+        )
+    if broken:
+        note(f"{source.name}: {counted(len(broken), 'key')} not wholly UTF-8: {some(broken, 3)}")
 
 
 def _text_blocks(
@@ -96,12 +109,7 @@ def _binary_blocks(
         buffer += chunk
         vectors = []
         while 0 <= (space := buffer.find(b" ", at)) <= len(buffer) - 1 - 4 * width:
-            try:
-                keys.append(buffer[at:space].lstrip(b"\n").decode())
-            except UnicodeDecodeError:
-                raise source.error(
-                    f"key {len(keys) + 1:,} is not UTF-8; check the header"
-                ) from None
+            keys.append(buffer[at:space].lstrip(b"\n").decode(errors="replace"))
             at = space + 1 + 4 * width
             vectors.append(buffer[space + 1 : at])
         if vectors:
