@@ -17,6 +17,8 @@ from semtools.similarity.cosine import Cosine
 from semtools.similarity.delta import CosineDelta, Delta
 from semtools.similarity.higher_order import Order, Overlap, SecondOrder
 
+__all__ = ["MEASURES", "Stored"]
+
 
 class Edit(Measure):
     needs_values = False
