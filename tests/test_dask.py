@@ -12,7 +12,7 @@ LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-d
 # Workers tell of each shard that they start. One that is told to hold stops at its second.
 GATE = """
 import itertools, os, pathlib, time
-from semtools.cli import dask_counting
+from semtools.api import dask_counting
 from semtools.counting.contexts import count_text
 
 numbers = itertools.count(1)

@@ -4,12 +4,13 @@ import contextlib
 import os
 import random
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from semtools.cli.table_input import open_table
-from semtools.cli.text_input import TextOptions
+from semtools.api.table_input import open_table
+from semtools.api.text_input import TextOptions
 from semtools.errors import SemError
 from semtools.formats import lists
 from semtools.sparse.csr import Csr
@@ -75,7 +76,7 @@ def read_table(path):
 
 
 def read_documents(path):
-    for batch in TextOptions().open([path]).tokens():
+    for batch in TextOptions().open(Path(path)).tokens():
         assert np.count_nonzero(batch.tokens == 0) == len(batch.finished)
 
 

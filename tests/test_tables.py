@@ -12,8 +12,8 @@ import scipy.sparse
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from semtools.cli.output import TableOutput
-from semtools.cli.table_input import open_table
+from semtools.api.saving import save
+from semtools.api.table_input import open_table
 from semtools.sparse.csr import Csr
 from semtools.table import Table
 
@@ -83,7 +83,7 @@ def content(table):
     Table("counts", Csr.of(np.zeros((1, 1), int)), ["\ufeff"], ["\ufeff"], {"lang": "tr"}), "t.tsv"
 )
 def test_tables_survive_a_round_trip_whatever_the_words(tmp_path, table, name):
-    TableOutput(str(tmp_path / name)).table(table)
+    save(table, tmp_path / name)
     assert content(open_table(str(tmp_path / name))) == content(table)
 
 

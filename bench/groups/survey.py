@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bench.harness import Bench, Run
+from semtools.api.saving import WRITERS
 from semtools.classification.classifiers import CLASSIFIERS
 from semtools.classification.features import FEATURE_SETS
-from semtools.cli.convert import WRITERS
 from semtools.clustering.methods import METHODS
 from semtools.counting.contexts import COLUMNS, CONTEXTS
 from semtools.counting.phrase_scores import SCORES

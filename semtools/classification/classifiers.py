@@ -156,20 +156,20 @@ class Classifier:
     # The feature sets that it takes from documents, if not the usual ones.
     features: tuple[str, ...] = ()
     # The field of Tuning that it reads, besides the seed.
-    option: str = ""
+    options: tuple[str, ...] = ()
 
 
 CLASSIFIERS = {
-    "svm": Classifier(_svm, is_sparse=True, option="cost"),
+    "svm": Classifier(_svm, is_sparse=True, options=("cost",)),
     "nb": Classifier(gaussian_bayes),
     "nb-discrete": Classifier(_discrete_bayes),
-    "knn": Classifier(_neighbours, is_sparse=True, option="neighbours"),
+    "knn": Classifier(_neighbours, is_sparse=True, options=("neighbours",)),
     "tree": Classifier(_tree),
     "c45": Classifier(lambda training: c45(training.matrix, training.classes, training.units)),
     "forest": Classifier(_forest),
     "linear": Classifier(partial(_regression, regression.least_squares)),
     "pace": Classifier(partial(_regression, regression.pace)),
-    "logistic": Classifier(_logistic, is_sparse=True, option="cost"),
+    "logistic": Classifier(_logistic, is_sparse=True, options=("cost",)),
     "delta": Classifier(partial(_delta, rules.Delta), features=("frequent",)),
     "cosine-delta": Classifier(partial(_delta, rules.CosineDelta), features=("frequent",)),
 }

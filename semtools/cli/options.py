@@ -1,102 +1,69 @@
-"""Options that mean the same in every command that has them."""
+"""How keywords look on the command line. Their types, defaults and ranges are the library's."""
 
-from collections.abc import Iterable
-from typing import Annotated, Any
-
-import typer
-
-from semtools.errors import UsageError
-from semtools.runtime.memory import format_size, parse_size, return_large_blocks, usable_memory
-from semtools.runtime.spill_file import SpillFile
-from semtools.runtime.spilling import MemoryBudget
-
-_LEAST_MEMORY = 200 << 20
-_TIGHT_MEMORY = 2 << 30
+from dataclasses import dataclass
+from typing import TypeAlias
 
 
-def choice(flag: str, names: Iterable[str], help_text: str) -> Any:
-    """An option whose values are the keys of a registry, so a new entry needs no change here."""
-    known = list(names)
+@dataclass(frozen=True)
+class Option:
+    help: str
+    # N for a number and NAME for text, if unset.
+    metavar: str | None = None
+    short: str | None = None
+    is_repeatable: bool = False
 
-    def checked(value: str) -> str:
-        if value not in known:
-            raise typer.BadParameter(f"'{value}' is not one of {', '.join(known)}")
-        return value
-
-    return typer.Option(
-        flag,
-        parser=checked,
-        metavar="NAME",
-        help=f"{help_text} One of: {', '.join(known)}.",
-        autocompletion=lambda: known,
-    )
+    @property
+    def names_files(self) -> bool:
+        return any(word in (self.metavar or "") for word in ("FILE", "INPUT", "TABLE", "GOLD"))
 
 
-DocumentInputs = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[INPUT]...", help="Files or folders; standard input for none or -."),
-]
-TableInput = Annotated[
-    str, typer.Argument(metavar="[TABLE]", show_default=False, help="Standard input for none or -.")
-]
-SpacePath = Annotated[
-    str | None,
-    typer.Option("-s", "--space", metavar="FILE", help="Word vectors, ours or another tool's."),
-]
-Seed = Annotated[
-    int, typer.Option("--seed", min=0, max=2**32 - 1, metavar="N", help="Random seed.")
-]
-MinCount = Annotated[
-    int | None,
-    typer.Option(
-        "--min-count",
-        min=1,
-        metavar="N",
-        help="Drop what occurs fewer times. The default grows from 1 to 5 with the corpus.",
+class Argument(Option):
+    """Given by its place. A metavar that ends in `...` takes several values."""
+
+
+Options: TypeAlias = dict[str, Option]
+
+
+def _field(role: str, more: str = "") -> Option:
+    return Option(f"The CSV, TSV or JSON field that holds the {role}.{more}")
+
+
+# The options that mean the same in every command that has them.
+SHARED: Options = {
+    "inputs": Argument("Files or folders; standard input for none or -.", "[INPUT]..."),
+    "table": Argument("Standard input for none or -.", "[TABLE]"),
+    "space": Option("Word vectors, ours or another tool's.", "FILE", "-s"),
+    "seed": Option("Random seed."),
+    "min_count": Option(
+        "Drop what occurs fewer times. The default grows from 1 to 5 with the corpus."
     ),
-]
-MaxWords = Annotated[
-    int | None,
-    typer.Option("--max-words", min=1, metavar="N", help="Keep only the N most frequent words."),
-]
-Vocab = Annotated[
-    str | None,
-    typer.Option("--vocab", metavar="FILE", help="Keep only these words, listed one a line."),
-]
-Labels = Annotated[
-    str | None,
-    typer.Option(
-        "--labels", metavar="FILE", help="Keep and label the rows in this name, label list."
-    ),
-]
-Memory = Annotated[
-    str | None,
-    typer.Option(
-        "--memory",
-        metavar="SIZE",
-        help="Use at most this much, such as 600M or 4G, and spill the rest to TMPDIR. "
+    "max_words": Option("Keep only the N most frequent words."),
+    "vocab": Option("Keep only these words, listed one a line.", "FILE"),
+    "labels": Option("Keep and label the rows in this name, label list.", "FILE"),
+    "memory": Option(
+        "Use at most this much, such as 600M or 4G, and spill the rest to TMPDIR. "
         "The default is half of what the process may use.",
+        "SIZE",
     ),
-]
-
-
-def memory_budget(memory: str | None) -> MemoryBudget:
-    try:
-        size = parse_size(memory) if memory else max(usable_memory() // 2, _LEAST_MEMORY)
-    except ValueError:
-        raise UsageError(f"--memory {memory} is not a size; write it like 600M or 4G") from None
-    if size < _LEAST_MEMORY:
-        least = format_size(_LEAST_MEMORY)
-        raise UsageError(
-            f"--memory {memory} leaves no room beside Python itself; give {least} or more"
-        )
-    if size < _TIGHT_MEMORY:
-        return_large_blocks()
-    return MemoryBudget(size, SpillFile())
-
-
-def refuse_unless(condition: object, needs: str, **options: object) -> None:
-    """An option that would have no effect is an error, not a silent surprise."""
-    given = [name for name, value in options.items() if value is not None and value is not False]
-    if given and not condition:
-        raise UsageError(f"--{given[0].replace('_', '-')} applies only {needs}; change or drop it")
+    "infer": Option("Give unknown words a vector from their spelling."),
+    "plain": Option("Write bare words, a line a document, for other tools."),
+    "scale": Option("Rescale the rows; by the table's kind if unset."),
+    "linkage": Option("How a hierarchy merges; ward if unset."),
+    "lang": Option("tr, en or another code. auto, the default, picks Turkish or English.", "CODE"),
+    "stem": Option("Dictionary lemmas, Snowball stems or five letters; none if unset."),
+    "stopwords": Option("Drop these words; auto or a language code for our list.", "FILE"),
+    "lemmas": Option("Your own form, lemma rows; they override --stem.", "FILE"),
+    "phrases": Option("Join these phrases, as sem-phrases lists them.", "FILE"),
+    "pretokenized": Option("Split at spaces and keep each spelling as it is."),
+    "encoding": Option("Of the documents, unless they start with a BOM; utf-8 if unset."),
+    "unit": Option("A document: by default a line, or a folder's file."),
+    "text_field": _field("text", " For CoNLL-U, form or lemma."),
+    "label_field": _field("label"),
+    "id_field": _field("id"),
+    "group_field": _field("group"),
+    "output": Option("Write here; it appears only when whole.", "FILE", "-o"),
+    "tsv": Option("Write TSV, even to a terminal."),
+    "npz": Option("Write NPZ, whatever the file is called."),
+    "jobs": Option("Threads; all cores if unset.", short="-j"),
+    "quiet": Option("No notes or progress bars.", short="-q"),
+}

@@ -7,18 +7,21 @@ from typing import Any
 
 from semtools.errors import UsageError
 
-_OUTPUTS = {"path": "-o", "save": "--save"}
-_NAMES_A_FILE = ("FILE", "INPUT", "TABLE", "GOLD")
+_OUTPUTS = {"output": "-o", "save": "--save"}
 
 
-def check_files(command: str, parameters: Sequence[Any], values: dict[str, Any]) -> None:
+def check_files(command: str, files: dict[str, Any]) -> None:
+    """`files` holds the values of the options that name files."""
     inputs: list[str] = []
-    for parameter in parameters:
-        is_file = any(word in (parameter.metavar or "") for word in _NAMES_A_FILE)
-        if is_file and parameter.name not in _OUTPUTS and (value := values.get(parameter.name)):
+    for name, value in files.items():
+        if value and name not in _OUTPUTS:
             inputs += [value] if isinstance(value, str) else value
+    if files.get("save") and os.path.realpath(files["save"]) == os.path.realpath(
+        files["output"] or ""
+    ):
+        raise UsageError("--save and -o name the same file; give the report another")
     for name, flag in _OUTPUTS.items():
-        target = values.get(name)
+        target = files.get(name)
         # Adding today's text to yesterday's counts loses nothing.
         if (
             not target

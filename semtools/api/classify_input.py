@@ -4,9 +4,15 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from semtools.api.feature_tables import holds_table, read_features
+from semtools.api.keywords import refuse_unless
+from semtools.api.lists import labels_in, words_in
+from semtools.api.table_input import Selection, TableInput, find_space, open_space
+from semtools.api.text_input import TextOptions, file_names
 from semtools.classification.classifiers import CLASSIFIERS
 from semtools.classification.dataset import (
     Dataset,
@@ -25,12 +31,7 @@ from semtools.classification.features import (
 )
 from semtools.classification.reading import SPACE_SOURCES, read_dataset
 from semtools.classification.terms import FAMILIES
-from semtools.cli.classify_tables import holds_table, read_features
-from semtools.cli.options import refuse_unless
-from semtools.cli.table_input import LabelledSelection, open_space, space_path
-from semtools.cli.text_input import TextOptions
 from semtools.errors import UsageError
-from semtools.formats.lists import read_labels, read_words
 from semtools.formats.streams.sources import Source
 from semtools.runtime.spill_file import SpillFile
 from semtools.runtime.spilling import MemoryBudget
@@ -52,14 +53,14 @@ class Examples:
 @dataclass(frozen=True)
 class Opener:
     text_options: TextOptions
-    selection: LabelledSelection
+    selection: Selection
 
     def examples(
-        self, inputs: list[str], classifiers: list[str], sets: list[str], space_option: str | None
+        self, inputs: list[Any], classifiers: list[str], sets: list[str], space_option: TableInput
     ) -> Examples:
         """The training input. `sets` are the feature sets that were asked for, if any."""
-        first = self._source(inputs[0])
-        if first and holds_table(first, self.text_options.reading().fields):
+        first = self._source(inputs[0] if inputs else None)
+        if isinstance(first, Table) or (first and holds_table(first, self.text_options.fields)):
             refuse_unless(False, "to documents", features=sets or None, space=space_option)
             table = self._table(inputs, first, self.selection)
             schema = table_schema(table)
@@ -71,12 +72,11 @@ class Opener:
         refuse_unless(uses_space, "with --features space or traj", space=space_option)
         space = None
         if uses_space:
-            path = space_path(space_option, may_be_piped=False)
-            space = open_space(path, self.selection.max_words)
+            space = open_space(find_space(space_option, False), self.selection.max_words)
         like = space.settings if space and not space.is_foreign else None
-        text = self.text_options.open(inputs, like, opened={inputs[0]: first} if first else {})
+        text = self.text_options.open(inputs, like, opened={first.path: first} if first else {})
         usual = FOR_TOKENS if text.corpus.tokenized else FOR_RAW_TEXT
-        fallback = ["tfidf"] if self.selection.vocab else usual
+        fallback = ["tfidf"] if self.selection.vocab is not None else usual
         chosen = {n: _blocks(sets or CLASSIFIERS[n].features or fallback) for n in classifiers}
         schema = self._schema(text, [b.source for each in chosen.values() for b in each], space)
         dataset = joined(read_dataset(text, schema, MemoryBudget(0, SpillFile()), learns=True))
@@ -86,22 +86,27 @@ class Opener:
             report_missing(list(self._labels), rows, "--labels")
         return Examples(schema, self._relabelled(dataset), chosen)
 
-    def matching(self, inputs: list[str], schema: Schema, owner: str) -> Iterator[Dataset]:
+    def matching(self, inputs: list[Any], schema: Schema, owner: str) -> Iterator[Dataset]:
         """More input, read as the training input was."""
         if not schema.is_for_tables:
             unit = "file" if schema.whole_files else None
             text = self.text_options.open(inputs, schema.settings, owner, unit)
             return map(self._relabelled, read_dataset(text, schema, MemoryBudget(0, SpillFile())))
-        first = self._source(inputs[0])
-        if not first or (first.head and not holds_table(first, self.text_options.reading().fields)):
+        first = self._source(inputs[0] if inputs else None)
+        is_text = isinstance(first, Source) and not holds_table(first, self.text_options.fields)
+        if not first or (is_text and isinstance(first, Source) and first.head):
             raise UsageError(f"{owner} is for tables, and this is not one; make both alike")
         table = self._table(inputs, first, replace(self.selection, max_words=None, vocab=None))
         return iter([table_dataset(table, schema)])
 
-    def _source(self, path: str) -> Source | None:
-        return None if os.path.isdir(path) else Source(path, self.text_options.encoding)
+    def _source(self, item: object) -> Source | Table | None:
+        """None for what can only be documents."""
+        if isinstance(item, Table):
+            return item
+        is_file = isinstance(item, os.PathLike) and not os.path.isdir(item)
+        return Source(file_names([item])[0], self.text_options.encoding) if is_file else None
 
-    def _table(self, inputs: list[str], source: Source, selection: LabelledSelection) -> Table:
+    def _table(self, inputs: list[Any], source: Source | Table, selection: Selection) -> Table:
         if len(inputs) > 1:
             raise UsageError("only one table can be read; join them, or give the other to --test")
         return read_features(source, self.text_options, selection)
@@ -112,8 +117,8 @@ class Opener:
         }
         vocab = self.selection.vocab
         refuse_unless("words" in columns, "to features of whole words, such as tfidf", vocab=vocab)
-        if vocab:
-            rules, listed = WordRules(text.settings), read_words(vocab, unique=True)
+        if vocab is not None:
+            rules, listed = WordRules(text.settings), words_in(vocab, unique=True)
             columns["words"] = Lexicon([s for word in listed for s in rules.spellings(word)])
         if space:
             space = replace(space, rows=RowFinder(space, text.settings).keys)
@@ -121,7 +126,7 @@ class Opener:
 
     @cached_property
     def _labels(self) -> dict[str, str]:
-        return read_labels(self.selection.labels) if self.selection.labels else {}
+        return {} if self.selection.labels is None else labels_in(self.selection.labels)
 
     def _relabelled(self, dataset: Dataset) -> Dataset:
         """With --labels, a document's label is the one listed for its id."""

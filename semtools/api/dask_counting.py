@@ -13,8 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from semtools.api.keywords import FileName
+from semtools.api.text_input import TextOptions
 from semtools.arrays import Array, running_sum
-from semtools.cli.text_input import TextOptions
 from semtools.counting.contexts import CONTEXTS, count_text
 from semtools.counting.job import CountOptions
 from semtools.counting.shards import Placement, Plan, Shards
@@ -49,11 +50,11 @@ def count_on_cluster(
     if not CONTEXTS[counting.context].adds_up:
         raise UsageError(f"{counting.context} counts cannot be added up from parts; drop --cluster")
     files = [file._replace(path=os.path.abspath(file.path)) for file in document_files(inputs)]
-    text = text_options.open(inputs, html_lists=counting.context == "html").with_terms(
-        pruning.terms
-    )
+    text = text_options.open(
+        map(FileName, inputs), html_lists=counting.context == "html"
+    ).with_terms(pruning.terms)
     recipe = replace(text, corpus=replace(text.corpus, batches=iter(())))
-    with _connected(address) as cluster:
+    with _silenced(), _connected(address) as cluster:
         slots = cluster.slots()
         shards = [
             cluster.submit(_count_files, share, text_options.reading(), recipe, counting)
@@ -151,6 +152,18 @@ class _Cluster:
 
 
 @contextmanager
+def _silenced() -> Iterator[None]:
+    """Dask logs and warns at length of what we report in one line."""
+    before = logging.root.manager.disable
+    logging.disable()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(before)
+
+
+@contextmanager
 def _connected(address: str) -> Iterator[_Cluster]:
     try:
         from distributed import Client, KilledWorker
@@ -158,8 +171,6 @@ def _connected(address: str) -> Iterator[_Cluster]:
         raise SemError(
             "--cluster needs Dask; in the checkout, run pip install '.[cluster]'"
         ) from None
-    logging.disable()
-    warnings.simplefilter("ignore")
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from semtools.cli.table_input import LabelledSelection
-from semtools.cli.text_input import TextOptions
+from semtools.api.table_input import Selection
+from semtools.api.text_input import TextOptions
 from semtools.errors import UsageError
 from semtools.formats.documents.structured import Fields
 from semtools.formats.lists import LABEL
@@ -50,13 +50,17 @@ def _are_short(cells: list[str]) -> bool:
     return all(len(cell.split()) <= _LONGEST_NAME for cell in cells)
 
 
-def read_features(source: Source, options: TextOptions, selection: LabelledSelection) -> Table:
-    if replace(options, id_field=None, label_field=None, group_field=None) != TextOptions():
+def read_features(source: Source | Table, options: TextOptions, selection: Selection) -> Table:
+    fields = () if isinstance(source, Table) else ("id_field", "label_field", "group_field")
+    if options.without(*fields).given:
         raise UsageError("the options for text apply only to documents, not to a table; drop them")
-    with source:
-        table = read_table(source, selection.max_words)
-    if options != TextOptions():
-        table = _with_fields(source, table, options.reading().fields)
+    if isinstance(source, Table):
+        table = source
+    else:
+        with source:
+            table = read_table(source, selection.max_words)
+        if options.given:
+            table = _with_fields(source, table, options.fields)
     if table.is_square:
         # Its columns are the features, and must stay when rows are selected.
         table = replace(table, settings={**table.settings, "columns": "other"})

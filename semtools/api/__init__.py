@@ -1,0 +1,1 @@
+"""A function for each command: it opens the inputs, inherits settings and composes the rest."""

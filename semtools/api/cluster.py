@@ -1,0 +1,114 @@
+"""`cluster`"""
+
+from typing import Annotated, TypeAlias, Unpack
+
+import numpy as np
+
+from semtools.api.calling import Streamed, public
+from semtools.api.keywords import (
+    Between,
+    Count,
+    Labels,
+    OneOf,
+    Positive,
+    RunKeywords,
+    Seed,
+    Words,
+    given,
+    refuse_unheeded,
+    refuse_unless,
+)
+from semtools.api.table_input import Choice, Selection, TableInput
+from semtools.arrays import Array
+from semtools.clustering import methods
+from semtools.clustering.clusters import matching_accuracy
+from semtools.clustering.communities import holds_ties
+from semtools.clustering.hierarchy import LINKAGES
+from semtools.clustering.mixture import COVARIANCES
+from semtools.clustering.points import SCALES, default_scale
+from semtools.errors import SemError
+from semtools.report import Report
+from semtools.runtime.progress import counted, note
+
+SENSE_NEIGHBOURS = 100
+
+Scale: TypeAlias = Annotated[str | None, OneOf(SCALES)]
+Linkage: TypeAlias = Annotated[str | None, OneOf(LINKAGES)]
+
+
+@public
+def cluster(
+    table: TableInput,
+    *,
+    method: Annotated[str | None, OneOf(methods.METHODS)] = None,
+    clusters: Count = None,
+    covariance: Annotated[str | None, OneOf(COVARIANCES)] = None,
+    linkage: Linkage = None,
+    resolution: Positive = None,
+    scale: Scale = None,
+    senses: str | None = None,
+    neighbours: Annotated[int | None, Between(2)] = None,
+    sets: bool = False,
+    score: bool = False,
+    max_words: Count = None,
+    vocab: Words | None = None,
+    labels: Labels | None = None,
+    seed: Seed = 0,
+    **_: Unpack[RunKeywords],
+) -> Streamed[Report]:
+    """The cluster of each row of a table; with `sets`, the members of each cluster."""
+    refuse_unless(senses is not None, "with --senses", neighbours=neighbours)
+    refuse_unless(not score, "without --score", sets=sets)
+    tuning = given(
+        {
+            "clusters": clusters,
+            "covariance": covariance,
+            "linkage": linkage,
+            "resolution": resolution,
+        }
+    )
+    if method:
+        refuse_unheeded("--method", methods.METHODS, [method], **tuning)
+    chosen = Selection(max_words, vocab, labels).choose(table)
+    if senses is not None:
+        from semtools.clustering.senses import neighbours_of
+
+        near = neighbours_of(senses, chosen.table, chosen.rows, neighbours or SENSE_NEIGHBOURS)
+        chosen = chosen.at(np.searchsorted(chosen.rows, near))
+        # Senses are broader than the sets that a graph of frames gives, so compare whole rows.
+        scale = scale or default_scale(chosen.table)
+    classes = len(set(chosen.labels or ()) - {""})
+    if score and classes < 2:
+        raise SemError("--score needs rows of two classes or more; give them with --labels")
+    is_graph = (senses or holds_ties(chosen.table)) and not clusters
+    method = method or ("communities" if is_graph else "kmeans")
+    refuse_unheeded("--method", methods.METHODS, [method], **tuning)
+    task = methods.Task(chosen.table, chosen.rows, classes, seed, scale=scale, **tuning)
+    found = methods.cluster(task, method)
+    sizes = np.bincount(found)[1:]
+    if not clusters:
+        alone = f", {np.sum(sizes == 1):,} of them single rows" if sizes[-1] == 1 else ""
+        note(f"{counted(len(found), 'row')} in {counted(len(sizes), 'cluster')}{alone}")
+    if score:
+        figures = map(np.atleast_1d, (*_scored(chosen, found), len(sizes), classes))
+        return Report(("accuracy", "rows", "clusters", "classes"), [list(figures)])
+    if classes > 1:
+        accuracy, rows = _scored(chosen, found)
+        note(f"accuracy {accuracy:.2f}% on {counted(rows, 'row')} of {counted(classes, 'class')}")
+    if sets:
+        lines = _members(chosen.names, found, sizes)
+        return Report(("cluster", "size", "members"), [[np.arange(len(sizes)) + 1, sizes, lines]])
+    return Report(("id", "cluster"), [[chosen.names, found]])
+
+
+def _scored(chosen: Choice, clusters: Array) -> tuple[float, int]:
+    labels = np.array(chosen.labels, object)
+    is_labelled = labels != ""
+    accuracy = matching_accuracy(clusters[is_labelled], labels[is_labelled].tolist())
+    return round(100 * accuracy, 2), int(is_labelled.sum())
+
+
+def _members(names: list[str], clusters: Array, sizes: Array) -> list[str]:
+    ordered = np.array(names, object)[np.argsort(clusters, kind="stable")]
+    between = ", " if any(" " in name for name in names) else " "
+    return [between.join(members) for members in np.split(ordered, np.cumsum(sizes)[:-1])]

@@ -1,0 +1,73 @@
+"""`embed`"""
+
+from dataclasses import replace
+from typing import Annotated, Any, Unpack
+
+from semtools.api.calling import Streamed, public
+from semtools.api.keywords import (
+    Count,
+    Labels,
+    OneOf,
+    Positive,
+    Seed,
+    Share,
+    Words,
+    refuse_unheeded,
+    refuse_unless,
+)
+from semtools.api.results import TableBlocks
+from semtools.api.table_input import Selection, TableInput, open_space, open_table
+from semtools.api.text_input import TextKeywords, TextOptions, Texts, is_piped, listed
+from semtools.embedding.distances import DISTANCES
+from semtools.embedding.documents import POOLS, document_vectors
+from semtools.embedding.methods import METHODS, default_method, make_space
+from semtools.embedding.options import EmbedOptions
+from semtools.errors import UsageError
+from semtools.table import Table
+
+
+@public
+def embed(
+    inputs: Table | Texts,
+    *,
+    dimensions: Count = None,
+    method: Annotated[str | None, OneOf(METHODS)] = None,
+    power: Share = None,
+    distance: Annotated[str | None, OneOf(DISTANCES)] = None,
+    unseen: Positive = None,
+    seed: Seed = 0,
+    max_words: Count = None,
+    vocab: Words | None = None,
+    labels: Labels | None = None,
+    space: TableInput = None,
+    pool: Annotated[str | None, OneOf(POOLS)] = None,
+    **keywords: Unpack[TextKeywords],
+) -> Streamed[Table]:
+    """Word vectors from counts or similarities; with `space`, a vector for each document."""
+    items, text_options = listed(inputs), TextOptions(keywords)
+    tuning = {"power": power, "distance": distance, "unseen": unseen}
+    making = {"dimensions": dimensions, "method": method, **tuning, "seed": seed or None}
+    refuse_unless(not space, "without --space", **making, vocab=vocab, labels=labels)
+    refuse_unless(space, "with --space", pool=pool)
+    if space:
+        if is_piped(space) and any(map(is_piped, items)):
+            raise UsageError("the space and the documents cannot both be piped in; name one file")
+        words = open_space(space, max_words)
+        return TableBlocks(document_vectors(*text_options.open_for(words, items), words, pool))
+    table = _open(items, Selection(max_words, vocab, labels), text_options)
+    options = EmbedOptions(dimensions or EmbedOptions.dimensions, seed, power, distance, unseen)
+    method = method or default_method(table, options)
+    refuse_unheeded("--method", METHODS, [method], **tuning)
+    return make_space(table, method, options)
+
+
+def _open(inputs: list[Any], selection: Selection, text_options: TextOptions) -> Table:
+    if len(inputs) != 1:
+        raise UsageError("give one table; sem-cooc adds counts up, and documents need --space")
+    # A list that came through TSV as a digest may be needed again to find the listed words.
+    refuse_unless(selection.has_lists, "with --space", **text_options.given)
+    table = open_table(inputs[0], selection.max_words)
+    if text_options.given:
+        matched = text_options.matching(table.settings, "the table")
+        table = replace(table, settings={**table.settings, **matched})
+    return selection.select(table)

@@ -1,0 +1,33 @@
+"""Reading back whatever a command or `save` wrote."""
+
+import os
+from copy import deepcopy
+from typing import Any
+
+from semtools.api.keywords import File, FileName
+from semtools.api.results import Tokenized
+from semtools.api.text_input import TextOptions
+from semtools.formats.documents.tokenized import tokenized_settings
+from semtools.formats.streams.archive import Archive, is_archive
+from semtools.formats.streams.sources import Source
+from semtools.formats.tables.npz import read_npz
+from semtools.formats.tables.reader import read_table
+
+
+def load(path: File) -> Any:
+    """The table, model or tokenised documents in a file, ours or another tool's.
+
+    The result is wholly in memory, so the file may change afterwards.
+    """
+    with Source(path := FileName(os.fspath(path))) as source:
+        if tokenized_settings(source.opening.partition("\n")[0]):
+            text = TextOptions().open(path, opened={path: source})
+            corpus = text.corpus
+            return Tokenized(corpus.batches, text.settings, corpus.whole_files, False).collected()
+        archive = Archive(source) if is_archive(source) else None
+        if not archive or archive.about.get("kind") != "model":
+            return (read_npz(archive) if archive else read_table(source)).collected()
+    from semtools.formats.models import read_model
+
+    with Source(path) as source:
+        return deepcopy(read_model(source))

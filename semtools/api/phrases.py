@@ -1,0 +1,97 @@
+"""`phrases`"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, Unpack
+
+from semtools.api.calling import Streamed, public
+from semtools.api.keywords import Between, Count, File, Number, OneOf, refuse_unless
+from semtools.api.memory_cap import memory_budget
+from semtools.api.saving import Destination
+from semtools.api.text_input import TextKeywords, TextOptions, Texts
+from semtools.api.tokenize import tokenized
+from semtools.arrays import Array
+from semtools.counting.ngrams import LONGEST
+from semtools.counting.phrase_scores import SCORES
+from semtools.counting.phrases import Phrases
+from semtools.errors import UsageError
+from semtools.formats.tables.tsv_writer import number_rows
+from semtools.report import Column, Report
+from semtools.runtime.progress import counted, note
+from semtools.runtime.threads import background, even_parts
+from semtools.settings import as_list
+from semtools.text.joiner import Joiner
+from semtools.text.rules import WordRules
+from semtools.text.tokenizer import phrases_as_words
+from semtools.text.vocabulary import record, reported_min_count
+
+_HEADER = ["phrase", "count", "score", "word_counts", "nested"]
+
+
+@public
+def phrases(
+    inputs: Texts,
+    *,
+    score: Annotated[str, OneOf(SCORES)] = "salience",
+    min_count: Count = None,
+    min_length: Annotated[int, Between(2, LONGEST)] = 2,
+    max_length: Annotated[int, Between(2, LONGEST)] = LONGEST,
+    top: Count = None,
+    threshold: Number = None,
+    join: bool = False,
+    save: File | None = None,
+    plain: bool = False,
+    memory: str | None = None,
+    **keywords: Unpack[TextKeywords],
+) -> Streamed[Report]:
+    """Phrases of two to four words, the best first; with `join`, the documents with them joined."""
+    refuse_unless(join, "with --join", save=save, plain=plain)
+    if min_length > max_length:
+        raise UsageError("--min-length is more than --max-length; swap them")
+    budget, listing = memory_budget(memory), Destination.of(save) if save else None
+    text = TextOptions(keywords).open(inputs)
+    if join and "phrases" in text.settings:
+        raise UsageError(
+            "this text has its phrases joined already; give --join the text without them"
+        )
+    encoded = record(text.tokens(), budget, keep_documents=join)
+    # A run that occurs once is no evidence of a phrase.
+    min_count = min_count or reported_min_count(encoded.frequencies, least=2)
+    rules, lengths = WordRules(text.settings), range(min_length, max_length + 1)
+    found = Phrases(encoded, rules.function_words(), min_count, max_length, budget)
+    only_sure = join and not top and threshold is None
+    numbers, scores = (
+        each[:top] for each in found.ranked(SCORES[score], lengths, threshold, only_sure)
+    )
+    if not len(numbers):
+        note("found no phrases; try a lower --min-count or more text")
+    rows = Report(_HEADER, background(_rows(found, numbers, scores, encoded.frequencies)))
+    if not join:
+        return rows
+    runs = phrases_as_words(found.spelled(found.describe(numbers)[0]), text.settings)
+    batches = encoded.replay()
+    if runs:
+        note(f"joining {counted(len(runs), 'phrase')}")
+        text = replace(text, settings={**text.settings, "phrases": as_list(runs)})
+        joiner = Joiner(rules.with_stems(runs), encoded.lexicon)
+        batches = (replace(batch, tokens=joiner(batch.tokens)) for batch in batches)
+    if listing:
+        listing.write(rows)
+    return tokenized(text, batches, plain)
+
+
+def _rows(
+    phrases: Phrases, numbers: Array, scores: Array, frequencies: Array
+) -> Iterator[list[Column]]:
+    for start, stop in even_parts(len(numbers), 1 << 14):
+        words, counts, hosts = phrases.describe(numbers[start:stop])
+        # Padding has the frequency 0, and no number starts with a 0.
+        word_counts = "\n".join(number_rows(frequencies[words], " ")).replace(" 0", "")
+        nested = phrases.spelled(phrases.describe(hosts)[0])
+        yield [
+            phrases.spelled(words),
+            counts,
+            scores[start:stop],
+            word_counts.split("\n"),
+            nested,
+        ]
