@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.counting.association import g_squared
 from semtools.counting.phrases import Candidates
 
 
@@ -18,16 +19,8 @@ def _npmi(ngrams: Candidates) -> Array:
 
 
 def _log_likelihood_ratio(ngrams: Candidates) -> Array:
-    def g_squared(before: Array, after: Array) -> Array:
-        both, total = ngrams.counts, ngrams.total
-        observed = np.array([both, before - both, after - both, total - before - after + both])
-        lefts, rights = (before, before, total - before, total - before), (after, total - after) * 2
-        expected = np.array(lefts, np.float64) * np.array(rights) / total
-        usable = (observed > 0) & (expected > 0)
-        ratios = np.divide(observed, expected, out=np.ones_like(observed), where=usable)
-        return 2 * (observed * np.log(ratios)).sum(axis=0)
-
-    return np.min([g_squared(*split) for split in ngrams.splits()], axis=0).clip(0)
+    ratios = [g_squared(ngrams.counts, *split, ngrams.total) for split in ngrams.splits()]
+    return np.abs(ratios).min(axis=0)
 
 
 def _t_score(ngrams: Candidates) -> Array:
