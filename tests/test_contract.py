@@ -5,6 +5,7 @@ import gzip
 import os
 import pty
 import random
+import re
 import shlex
 import signal
 import subprocess
@@ -69,7 +70,7 @@ def test_bad_input_is_one_line_and_no_file(sh, command, sample, line, out):
 
 
 def test_a_stage_that_fails_stops_the_next(sh, command, line):
-    assert sh.fails(f"true | {line('-')}")
+    assert re.search("empty|no words|nothing", sh.fails(f"true | {line('-')}"))
     if command != "eval":
         is_text = USES[command][1] == "corpus.txt"
         first = "sem-tokenize --lang tr --stem lemma" if is_text else "sem-cooc --tsv"

@@ -24,11 +24,12 @@ def counts(sh, text, options=""):
     return sh(f"sem-cooc --min-count 1 --tsv {options}", text).cells
 
 
-def naive_windows(documents, window, weight=lambda distance: 1, once=False):
+def naive_windows(documents, window, weight=lambda distance: 1, once=False, signs=(-1, 1)):
     cells = Counter()
     for words in documents:
         places = product(range(len(words)), repeat=2)
         near = [(words[i], words[j], j - i) for i, j in places if 0 < abs(i - j) <= window]
+        near = [(a, b, step) for a, b, step in near if np.sign(step) in signs]
         if once:
             cells.update((a, b) for a, b, _ in {(a, b, step > 0) for a, b, step in near})
         else:
@@ -81,6 +82,29 @@ def test_both_directions(sh):
     assert counts(sh, "a b a", "-w 2") == {("a", "a"): 2, ("a", "b"): 2, ("b", "a"): 2}
 
 
+def test_one_side(sh):
+    assert counts(sh, "a b a c", "-w 1 --side right") == {
+        ("a", "b"): 1,
+        ("b", "a"): 1,
+        ("a", "c"): 1,
+    }
+    assert counts(sh, "a b", "--side left") == {("b", "a"): 1}
+    assert sh("sem-cooc --side both", "a b").raw == sh("sem-cooc", "a b").raw
+    assert "--side applies" in sh.fails("sem-cooc --side left --context sentence", "a b", 2)
+
+
+@pytest.mark.parametrize("form", ["npz", "tsv"])
+def test_one_sided_counts_stay_one_sided_when_added(sh, form):
+    sh(f"sem-cooc --side right -o right.{form}", "a b")
+    sh(f"sem-cooc -o both.{form}", "a b")
+    assert sh(f"sem-cooc right.{form} - --tsv", "a b c").cells == {
+        ("a", "b"): 2,
+        ("a", "c"): 1,
+        ("b", "c"): 1,
+    }
+    assert "side=right" in sh.fails(f"sem-cooc right.{form} both.{form}")
+
+
 def test_harmonic_weights(sh):
     cells = counts(sh, "a d a c e a d f e b a c e d", "-w 3 --weight harmonic")
     expected = [1.6667, 1, 2.8333, 3.3333, 2.8333, 0.8333]
@@ -112,6 +136,8 @@ def test_odd_tokens(sh):
         ("-w 30 --weight harmonic", lambda d: naive_windows(d, 30, lambda k: 1 / k)),
         ("-w 1 --count once", lambda d: naive_windows(d, 1, once=True)),
         ("-w 3 --count once", lambda d: naive_windows(d, 3, once=True)),
+        ("-w 3 --side left", lambda d: naive_windows(d, 3, signs=[-1])),
+        ("-w 2 --side right --count once", lambda d: naive_windows(d, 2, once=True, signs=[1])),
         ("--context document", lambda d: naive_shared(d, True)),
         ("--context document --count all", lambda d: naive_shared(d, False)),
         ("--context frame", naive_frames),
@@ -224,6 +250,7 @@ WAYS = [
     CountOptions(window=2),
     CountOptions(window=7, weight="harmonic"),
     CountOptions(window=2, count="once"),
+    CountOptions(window=3, side="right"),
     CountOptions("sentence"),
     CountOptions("document", count="all"),
     CountOptions("frame"),
@@ -246,11 +273,8 @@ def test_counts_do_not_depend_on_buffers_memory_or_jobs(
     longest = 40 if counting.count == "once" else 150
     path.write_text(as_lines(random_documents(seed, documents=12, words=8, longest=longest)))
     expected = counted(path, counting)
-    threads.set_jobs(jobs)
-    try:
+    with threads.limited(jobs):
         assert counted(path, counting, chunk_bytes, Cramped(room)) == expected
-    finally:
-        threads.set_jobs(None)
 
 
 def test_jobs_and_memory_change_no_byte(sh, data):

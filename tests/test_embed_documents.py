@@ -55,4 +55,4 @@ def test_refusals(sh):
     sh.write("space.tsv", SPACE)
     assert "LSI" in sh.fails("sem-embed -s space.tsv --pool fold-in", "kedi")
     assert "both" in sh.fails("sem-embed -s -", SPACE, status=2)
-    sh.fails("sem-embed -s space.tsv", "")
+    assert "no words" in sh.fails("sem-embed -s space.tsv", "")

@@ -13,7 +13,7 @@ from semtools.api.text_input import TextKeywords, TextOptions, Texts, file_names
 from semtools.counting.contexts import COLUMNS, CONTEXTS, count_text
 from semtools.counting.job import CountOptions
 from semtools.counting.shards import Shards
-from semtools.counting.windows import WEIGHTS, WIDEST_WINDOW
+from semtools.counting.windows import SIDES, WEIGHTS, WIDEST_WINDOW
 from semtools.errors import SemError
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.reader import is_table, read_table
@@ -28,6 +28,7 @@ def cooc(
     *,
     context: Annotated[str | None, OneOf(CONTEXTS)] = None,
     window: Annotated[int | None, Between(1, WIDEST_WINDOW)] = None,
+    side: Annotated[str | None, OneOf(SIDES)] = None,
     weight: Annotated[str | None, OneOf(WEIGHTS)] = None,
     count: Annotated[str | None, OneOf(("once", "all"))] = None,
     columns: Annotated[str | None, OneOf(("words", *COLUMNS))] = None,
@@ -41,9 +42,8 @@ def cooc(
 ) -> Streamed[Table]:
     """Counts of the words that occur together. Tables of counts among the inputs are added in."""
     budget, text_options = memory_budget(memory), TextOptions(keywords)
-    asked = given(
-        {"context": context, "window": window, "weight": weight, "count": count, "columns": columns}
-    )
+    asked = given({"context": context, "count": count, "columns": columns})
+    asked |= given({"window": window, "side": side, "weight": weight})
     refuse_unless(vocab is None, "without --vocab", labels=labels)
     label_of = {} if labels is None else labels_in(labels)
     terms = list(label_of) if vocab is None else words_in(vocab, unique=True)
@@ -63,9 +63,8 @@ def _over(base: CountOptions, asked: dict[str, Any]) -> CountOptions:
     is_square = counting.columns == "words"
     is_window = is_square and counting.context == "window"
     refuse_unless(is_square, "to word by word counts", context=asked.get("context"))
-    refuse_unless(
-        is_window, "to --context window", window=asked.get("window"), weight=asked.get("weight")
-    )
+    of_windows = {name: asked.get(name) for name in ("window", "side", "weight")}
+    refuse_unless(is_window, "to --context window", **of_windows)
     refuse_unless(counting.count != "once", "with --count all", weight=counting.weight != "flat")
     refuse_unless(counting.context != "frame", "to other contexts", count=asked.get("count"))
     return counting

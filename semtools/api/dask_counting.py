@@ -98,8 +98,6 @@ def _added_by_workers(
 def _count_files(
     files: list[DocumentFile], reading: ReadOptions, recipe: Text, counting: CountOptions
 ) -> Table | None:
-    # Dask runs a task a thread already.
-    threads.set_jobs(1)
     corpus = (read_html_lists if counting.context == "html" else read_corpus)(files, reading)
     if corpus.tokenized != recipe.corpus.tokenized:
         raise SemError(f"{files[0].path} is not tokenised as the first input is; give one kind")
@@ -130,6 +128,13 @@ def _add(parts: list[Csr], work: Array, dtype: Any) -> Csr:
     return stack_rows(list(blocks), width)
 
 
+def _on_one_thread(function: Any, *arguments: Any) -> Any:
+    """Dask runs a task a thread already."""
+    with threads.limited(None):
+        threads.restrict(1)
+        return function(*arguments)
+
+
 class _Cluster:
     def __init__(self, client: Any) -> None:
         self._client = client
@@ -138,7 +143,7 @@ class _Cluster:
         return max(sum(self._client.nthreads().values()), 1)
 
     def submit(self, function: Any, *arguments: Any) -> Any:
-        return self._client.submit(function, *arguments, pure=False)
+        return self._client.submit(_on_one_thread, function, *arguments, pure=False)
 
     def result(self, future: Any) -> Any:
         """Dask would wait for ever for a worker."""

@@ -1,12 +1,15 @@
 """The memory that a job may use, from the keyword `memory`."""
 
 from semtools.errors import UsageError
+from semtools.runtime import threads
 from semtools.runtime.memory import format_size, parse_size, return_large_blocks, usable_memory
 from semtools.runtime.spill_file import SpillFile
 from semtools.runtime.spilling import MemoryBudget
 
 _LEAST_MEMORY = 200 << 20
 _TIGHT_MEMORY = 2 << 30
+# A busy thread holds about a quarter of this in blocks, outside any budget.
+_MEMORY_A_THREAD = 150 << 20
 
 
 def memory_budget(memory: str | None) -> MemoryBudget:
@@ -21,4 +24,5 @@ def memory_budget(memory: str | None) -> MemoryBudget:
         )
     if size < _TIGHT_MEMORY:
         return_large_blocks()
+    threads.restrict(max(size // _MEMORY_A_THREAD, 2))
     return MemoryBudget(size, SpillFile())

@@ -15,10 +15,9 @@ from semtools.counting.ngrams import LONGEST
 from semtools.counting.phrase_scores import SCORES
 from semtools.counting.phrases import Phrases
 from semtools.errors import UsageError
-from semtools.formats.tables.tsv_writer import number_rows
 from semtools.report import Column, Report
 from semtools.runtime.progress import counted, note
-from semtools.runtime.threads import background, even_parts
+from semtools.runtime.threads import even_parts, parallel_map
 from semtools.settings import as_list
 from semtools.text.joiner import Joiner
 from semtools.text.rules import WordRules
@@ -55,7 +54,7 @@ def phrases(
             "this text has its phrases joined already; give --join the text without them"
         )
     encoded = record(text.tokens(), budget, keep_documents=join)
-    # A run that occurs once is no evidence of a phrase.
+    # An n-gram that occurs once is no evidence of a phrase.
     min_count = min_count or reported_min_count(encoded.frequencies, least=2)
     rules, lengths = WordRules(text.settings), range(min_length, max_length + 1)
     found = Phrases(encoded, rules.function_words(), min_count, max_length, budget)
@@ -65,33 +64,26 @@ def phrases(
     )
     if not len(numbers):
         note("found no phrases; try a lower --min-count or more text")
-    rows = Report(_HEADER, background(_rows(found, numbers, scores, encoded.frequencies)))
+    rows = Report(_HEADER, _rows(found, numbers, scores))
     if not join:
         return rows
-    runs = phrases_as_words(found.spelled(found.describe(numbers)[0]), text.settings)
+    joined = phrases_as_words(found.spelled(found.describe(numbers)[0]), text.settings)
     batches = encoded.replay()
-    if runs:
-        note(f"joining {counted(len(runs), 'phrase')}")
-        text = replace(text, settings={**text.settings, "phrases": as_list(runs)})
-        joiner = Joiner(rules.with_stems(runs), encoded.lexicon)
+    if joined:
+        note(f"joining {counted(len(joined), 'phrase')}")
+        text = replace(text, settings={**text.settings, "phrases": as_list(joined)})
+        joiner = Joiner(rules.with_stems(joined), encoded.lexicon)
         batches = (replace(batch, tokens=joiner(batch.tokens)) for batch in batches)
     if listing:
         listing.write(rows)
     return tokenized(text, batches, plain)
 
 
-def _rows(
-    phrases: Phrases, numbers: Array, scores: Array, frequencies: Array
-) -> Iterator[list[Column]]:
-    for start, stop in even_parts(len(numbers), 1 << 14):
-        words, counts, hosts = phrases.describe(numbers[start:stop])
-        # Padding has the frequency 0, and no number starts with a 0.
-        word_counts = "\n".join(number_rows(frequencies[words], " ")).replace(" 0", "")
+def _rows(phrases: Phrases, numbers: Array, scores: Array) -> Iterator[list[Column]]:
+    def block(span: tuple[int, int]) -> list[Column]:
+        words, counts, hosts = phrases.describe(numbers[slice(*span)])
         nested = phrases.spelled(phrases.describe(hosts)[0])
-        yield [
-            phrases.spelled(words),
-            counts,
-            scores[start:stop],
-            word_counts.split("\n"),
-            nested,
-        ]
+        spelled, word_counts = phrases.spelled(words), phrases.spelled_counts(words)
+        return [spelled, counts, scores[slice(*span)], word_counts, nested]
+
+    return parallel_map(block, even_parts(len(numbers), 1 << 14))

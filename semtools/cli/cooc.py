@@ -19,6 +19,7 @@ Columns, with --tsv (the default is NPZ):
 
 Examples:
   cat corpus.txt | sem-cooc -w 5 | sem-embed -d 10
+  sem-cooc -w 1 --side right corpus.txt --tsv | head
   sem-cooc --context document --max-words 500 news/ --tsv | head
   sem-cooc --min-count 1 corpus.txt > old.npz
   sem-cooc --min-count 2 old.npz news/ > all.npz
@@ -35,6 +36,7 @@ FUNCTION = cooc
 OPTIONS = {
     "context": Option("What two words must share; window if unset."),
     "window": Option("Places on either side; 5 if unset.", short="-w"),
+    "side": Option("Count only the words before, or after, each word; both if unset."),
     "weight": Option("By distance in the window; flat if unset."),
     "count": Option("Count a pair once a context, or each time."),
     "columns": Option("Count words by document or by class instead."),

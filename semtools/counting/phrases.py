@@ -11,6 +11,7 @@ from semtools.counting.ngrams import LONGEST, frequent_ngrams
 from semtools.counting.sort_keys import descending, low_halves, packed
 from semtools.runtime.spilling import MemoryBudget
 from semtools.runtime.threads import even_parts, parallel_map
+from semtools.text.lexicon import Lexicon
 from semtools.text.vocabulary import EncodedCorpus
 
 NO_PHRASE = -1
@@ -34,8 +35,12 @@ class Phrases:
         spellings, listed = encoded.lexicon.words(ids), set(function_words)
         order = sorted(range(len(ids)), key=spellings.__getitem__)
         self._ids = ids[order]
-        self.is_function_word = np.array([spellings[at] in listed for at in order], bool)
-        self.is_number = np.array([spellings[at][0].isdecimal() for at in order], bool)
+        self.is_function_word = np.array([word in listed for word in spellings], bool)[order]
+        self.is_number = np.array([word[0].isdecimal() for word in spellings], bool)[order]
+        distinct, places = np.unique(encoded.frequencies[ids], return_inverse=True)
+        self._numerals = Lexicon(list(map(str, distinct.tolist())))
+        self._numeral_of = np.zeros(len(encoded.frequencies), np.int32)
+        self._numeral_of[ids] = places
         del spellings, order
         self.levels = frequent_ngrams(
             encoded.tokens, self._ids, encoded.frequencies, min_count, longest, budget
@@ -111,12 +116,21 @@ class Phrases:
         return words, counts, hosts
 
     def spelled(self, words: Array) -> list[str]:
-        """Padded rows of token ids as text. The padding is spelled as a line feed."""
-        ended = np.column_stack([words, np.zeros(len(words), words.dtype)])
-        is_written = ended > 0
-        is_written[:, -1] = True
-        text = self._lexicon.spell(ended[is_written], ord(" ")).tobytes().decode()
-        return text.replace("\n ", "\n").replace(" \n", "\n").split("\n")[:-1]
+        """Padded rows of token ids as text."""
+        return _as_lines(self._lexicon, words, words > 0)
+
+    def spelled_counts(self, words: Array) -> list[str]:
+        """For padded rows of token ids, the frequencies of the words as text."""
+        return _as_lines(self._numerals, self._numeral_of.take(words), words > 0)
+
+
+def _as_lines(lexicon: Lexicon, ids: Array, is_word: Array) -> list[str]:
+    """The words of each row between spaces; a row with none is empty."""
+    text, lengths = lexicon.spell(ids[is_word], ord(" ")), is_word @ np.ones(LONGEST, np.int8)
+    text[np.flatnonzero(text == ord(" "))[lengths.cumsum()[lengths > 0] - 1]] = ord("\n")
+    lines = np.full(len(ids), "", object)
+    lines[lengths > 0] = text.tobytes().decode().split("\n")[:-1]
+    return list(lines.tolist())
 
 
 @dataclass(frozen=True)

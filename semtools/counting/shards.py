@@ -23,7 +23,7 @@ from semtools.table import Table
 from semtools.text.lexicon import Lexicon, spans_of
 from semtools.text.vocabulary import Pruning
 
-_MUST_AGREE = (*TEXT_KEYS, "context", "columns", "window", "weight", "count", "terms")
+_MUST_AGREE = (*TEXT_KEYS, "context", "columns", "window", "side", "weight", "count", "terms")
 _TOTALS = ("tokens", "contexts")
 
 

@@ -27,10 +27,6 @@ _limit: ContextVar[int | None] = ContextVar("jobs", default=None)
 _running: ContextVar[list[Callable[[], None]]] = ContextVar("running")
 
 
-def set_jobs(count: int | None) -> None:
-    _limit.set(count)
-
-
 def jobs() -> int:
     """The threads that the caller may keep busy. In a pool's worker, its share of them."""
     cores = process.visible_cores()
@@ -60,14 +56,9 @@ def limited(count: int | None) -> Iterator[None]:
             raise
 
 
-@contextmanager
-def at_most(count: int) -> Iterator[None]:
-    """Within this, `jobs()` is no more than `count`. BLAS is left as it is."""
-    before = _limit.set(max(min(count, jobs()), 1))
-    try:
-        yield
-    finally:
-        _limit.reset(before)
+def restrict(count: int) -> None:
+    """Keep `jobs()` at `count` or fewer, until the `limited` around this call ends."""
+    _limit.set(min(count, jobs()))
 
 
 @contextmanager
