@@ -44,14 +44,17 @@ class Joiner:
         np.maximum.at(longest, ids[edges[:-1]], np.diff(edges))
         self._runs = _Runs(table.table, longest, joined_ids)
         self.undecided = np.empty(0, np.int32)
+        # How many tokens each of the last call's results was made of.
+        self.lengths = np.empty(0, np.int32)
 
     def __call__(self, tokens: Array) -> Array:
         """The joined tokens. At a cut, those that may start a run wait for the next call."""
         source = np.concatenate([self.undecided, tokens, np.zeros(2, np.int32)])
-        joined, read = np.empty_like(source), np.zeros(1, np.int64)
+        joined, lengths = np.empty_like(source), np.empty_like(source)
         unfinished = np.flatnonzero(source[:-2] == END).max(initial=-1) + 1
-        count = _join(source, source.view(np.uint8), unfinished, self._runs, joined, read)
-        self.undecided = source[read[0] : -2]
+        count = _join(source, source.view(np.uint8), unfinished, self._runs, joined, lengths)
+        self.lengths = lengths[:count]
+        self.undecided = source[self.lengths.sum() : -2]
         return joined[:count]
 
 
@@ -61,7 +64,7 @@ def _joined_name(tokens: list[str]) -> str:
 
 @kernel
 def _join(
-    tokens: Array, token_bytes: Array, unfinished: int, listed: _Runs, joined: Array, read: Array
+    tokens: Array, token_bytes: Array, unfinished: int, listed: _Runs, joined: Array, lengths: Array
 ) -> int:
     runs, longest, joined_ids = listed
     size = len(tokens) - 2
@@ -77,8 +80,7 @@ def _join(
             if run >= 0:
                 token, taken = joined_ids[run], length
                 break
-        joined[count] = token
+        joined[count], lengths[count] = token, taken
         count += 1
         at += taken
-    read[0] = at
     return count

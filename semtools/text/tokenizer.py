@@ -5,22 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-import numpy as np
-
-from semtools.arrays import Array, grown
+from semtools.arrays import Array
 from semtools.corpus import END, FIRST_WORD, RESERVED, Corpus, Documents, TextBatch, corpus_of
 from semtools.errors import NoWordsError
 from semtools.runtime.threads import background, parallel_map
 from semtools.settings import Settings
 from semtools.text.joiner import Joiner
 from semtools.text.languages import guess_language
-from semtools.text.lexicon import Lexicon, Spans, terminated_spans
+from semtools.text.lexicon import Lexicon, Spans
 from semtools.text.rules import JOINER, WordRules
 from semtools.text.scanner import Scanner
+from semtools.text.spellings import REMEMBERED, PerSpelling
 
 _OPENING_BYTES = 20_000
-# Spellings remembered at a time, which bounds the memory of a command that streams.
-_REMEMBERED = 2**20 - 2**17
 
 
 @dataclass(frozen=True)
@@ -30,6 +27,8 @@ class TokenBatch:
     tokens: Array
     lexicon: Lexicon
     source: TextBatch
+    # Where each token stands in the source, if it was scanned just now and no phrases were joined.
+    spans: Spans | None = None
 
     @property
     def finished(self) -> Documents:
@@ -48,7 +47,7 @@ class Text:
 
     def tokens(self, forgetful: bool = False) -> Iterator[TokenBatch]:
         """Batches that share one lexicon; if `forgetful`, a new one when it has grown large."""
-        rules = WordRules(self._remaining_settings())
+        rules = WordRules(self.remaining_settings())
         runs = WordRules(self.settings).with_stems([*rules.entries("phrases"), *self.terms])
         words = _Words(rules, runs)
         found_word = False
@@ -57,13 +56,13 @@ class Text:
                 words = _Words(rules, runs)
             tokens = words.ids(spans)
             found_word = found_word or bool((tokens >= FIRST_WORD).any())
-            yield TokenBatch(tokens, words.lexicon, batch)
+            yield TokenBatch(tokens, words.lexicon, batch, None if runs else spans)
         if not found_word:
             raise NoWordsError("the input holds no words; check the files and the stage before")
 
     def scanned(self) -> Iterator[tuple[TextBatch, Spans]]:
         """Each batch, with its markers and the places of its words in `batch.text`."""
-        rules = WordRules(self._remaining_settings())
+        rules = WordRules(self.remaining_settings())
         scan = Scanner(rules.lang, by_spaces=rules.keeps_spelling)
         batches = background(self.corpus.batches)
         return parallel_map(lambda batch: (batch, scan(batch.text)), batches)
@@ -72,7 +71,7 @@ class Text:
         """Make one token of each listed term, however many words it has."""
         return replace(self, terms=phrases_as_words(terms, self.settings)) if terms else self
 
-    def _remaining_settings(self) -> Settings:
+    def remaining_settings(self) -> Settings:
         """What sem-tokenize has not done already."""
         done = self.corpus.tokenized
         if done is None:
@@ -111,8 +110,8 @@ class _Words:
         self.lexicon = Lexicon(RESERVED)
         self._rules = rules
         self._join = Joiner(runs, self.lexicon) if runs else None
-        self._full = len(self.lexicon) + _REMEMBERED // 2
-        self._forget_spellings()
+        self._full = len(self.lexicon) + REMEMBERED // 2
+        self._normalised = PerSpelling.ids_in(self.lexicon, rules.tokens)
 
     @property
     def can_restart(self) -> bool:
@@ -123,21 +122,6 @@ class _Words:
             self._normalised(spans) if self._rules.changes_words else self.lexicon.intern(spans)
         )
         return self._join(tokens) if self._join else tokens
-
-    def _normalised(self, spans: Spans) -> Array:
-        if len(self._spellings) > _REMEMBERED:
-            self._forget_spellings()
-        known = len(self._spellings)
-        spellings = self._spellings.intern(spans)
-        new = self._spellings.terminated(known).replace(b"\xff", b"\n").decode()
-        words = terminated_spans(self._rules.tokens(new).encode(), ord("\n"))
-        self._word_of: Array = grown(self._word_of, len(self._spellings))
-        self._word_of[known : len(self._spellings)] = self.lexicon.intern(words)
-        return self._word_of.take(spellings, mode="clip")
-
-    def _forget_spellings(self) -> None:
-        self._spellings = Lexicon(RESERVED)
-        self._word_of = np.arange(FIRST_WORD, dtype=np.int32)
 
 
 def spell_documents(batches: Iterable[TokenBatch], words_only: bool) -> Iterator[TextBatch]:

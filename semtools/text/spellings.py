@@ -1,0 +1,42 @@
+"""Doing something once for each distinct spelling, however often it occurs."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from semtools.arrays import Array, grown
+from semtools.corpus import RESERVED
+from semtools.text.lexicon import Lexicon, Spans, terminated_spans
+
+# Spellings remembered at a time, which bounds the memory of a command that streams.
+REMEMBERED = 2**20 - 2**17
+
+
+class PerSpelling:
+    """Gives each span the number that `compute` gave its spelling."""
+
+    def __init__(self, compute: Callable[[str], Array], of_reserved: Array) -> None:
+        """`compute` takes new spellings, one a line. `of_reserved` holds the markers' numbers."""
+        self._compute, self._of_reserved = compute, of_reserved
+        self._forget()
+
+    @classmethod
+    def ids_in(cls, lexicon: Lexicon, rewrite: Callable[[str], str]) -> "PerSpelling":
+        """The id of what each spelling is rewritten to. The lexicon starts with RESERVED."""
+        return cls(
+            lambda lines: lexicon.intern(terminated_spans(rewrite(lines).encode(), ord("\n"))),
+            np.arange(len(RESERVED), dtype=np.int32),
+        )
+
+    def __call__(self, spans: Spans) -> Array:
+        if len(self._spellings) > REMEMBERED:
+            self._forget()
+        known = len(self._spellings)
+        spellings = self._spellings.intern(spans)
+        new = self._spellings.terminated(known).replace(b"\xff", b"\n").decode()
+        self._numbers: Array = grown(self._numbers, len(self._spellings))
+        self._numbers[known : len(self._spellings)] = self._compute(new)
+        return self._numbers.take(spellings, mode="clip")
+
+    def _forget(self) -> None:
+        self._spellings, self._numbers = Lexicon(RESERVED), self._of_reserved.copy()
