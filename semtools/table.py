@@ -1,7 +1,8 @@
 """The table: a matrix with named rows and columns, and the settings that made it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias
+from functools import cached_property
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -9,13 +10,19 @@ from semtools.arrays import Array
 from semtools.errors import SemError
 from semtools.runtime.memory import require_memory
 from semtools.runtime.spilling import SpillArray
-from semtools.settings import Settings
+from semtools.settings import Settings, text_settings
 from semtools.sparse.csr import Csr
 
 Kind: TypeAlias = Literal["counts", "similarities", "space", "features"]
+ColumnKind: TypeAlias = Literal["documents", "classes", "other"]
+FeatureKind: TypeAlias = Literal["trajectory", "pooled", "frequencies"]
+
+# The names under which files keep a table's typed fields among its settings.
+_STORED_FIELDS = ("columns", "pruned", "partial", "features", "space")
 
 # Rows and columns that a notebook shows.
 _SHOWN = 6
+_ROWS_DIGESTED = 1000
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,21 +38,81 @@ class Table:
     groups: list[str] | None = None
     # Numbers about each row that are not among its values: `frequency`, `length`, `idf`.
     row_statistics: dict[str, Array] = field(default_factory=dict)
+    # What the columns of counts or frequencies are, unless they are words.
+    column_kind: ColumnKind | None = None
+    # Words of the text were left out of the counts, so a word with no row may have occurred.
+    is_pruned: bool = False
+    # Rows were taken out of an LSI space, so documents can no longer fold into it.
+    is_partial: bool = False
+    # What features measure, if that is known, and the `digest` of the space they were measured in.
+    feature_kind: FeatureKind | None = None
+    space_digest: str | None = None
+
+    def __post_init__(self) -> None:
+        if misplaced := self.settings.keys() & _STORED_FIELDS:
+            raise ValueError(f"{misplaced} must be given as fields of the table, not as settings")
 
     @property
     def is_square(self) -> bool:
         """Whether rows and columns are the same words."""
-        return self.rows == self.columns and "columns" not in self.settings
+        return self.column_kind is None and self.rows == self.columns
 
-    @property
+    @cached_property
     def is_symmetric(self) -> bool:
-        """Whether it is known to be, as sem-cooc's word by word counts are."""
-        return self.kind == "counts" and "context" in self.settings and self.is_square
+        """Whether it is square and equals its transpose. Measured, since users filter tables."""
+        from semtools.sparse.symmetry import is_symmetric
+
+        if not self.is_square:
+            return False
+        values = self.values
+        return is_symmetric(values) if isinstance(values, Csr) else np.array_equal(values, values.T)
 
     @property
     def is_foreign(self) -> bool:
         """Whether another tool made it, so that nothing says how its words were normalised."""
         return "lang" not in self.settings
+
+    @property
+    def stored_settings(self) -> dict[str, str]:
+        """The settings and the typed fields together, as files and --info give them."""
+        fields = {
+            "columns": self.column_kind,
+            "pruned": "yes" if self.is_pruned else None,
+            "partial": "yes" if self.is_partial else None,
+            "features": self.feature_kind,
+            "space": self.space_digest,
+        }
+        return {**self.settings, **{key: value for key, value in fields.items() if value}}
+
+    def with_stored_settings(self, stored: Settings) -> "Table":
+        """The table with these `stored_settings`, sorted into its settings and its typed fields."""
+        column_kind: Any = stored.get("columns")
+        feature_kind: Any = stored.get("features")
+        if column_kind not in (None, *get_args(ColumnKind)):
+            column_kind = "other"
+        # Format 1 did not name its features.
+        if feature_kind is None and "pool" in stored:
+            feature_kind = "pooled"
+        elif feature_kind is None and self.columns[:1] == ["d1_value1"]:
+            feature_kind = "trajectory"
+        is_known = self.kind == "features" and feature_kind in get_args(FeatureKind)
+        return replace(
+            self,
+            settings={key: value for key, value in stored.items() if key not in _STORED_FIELDS},
+            column_kind=column_kind,
+            is_pruned="pruned" in stored,
+            is_partial="partial" in stored,
+            feature_kind=feature_kind if is_known else None,
+            space_digest=stored.get("space"),
+        )
+
+    def digest(self) -> str:
+        """A short name for these vectors, the same from every file format that holds them."""
+        from hashlib import sha256
+
+        # Evenly spaced rows tell two spaces apart, and spare reading all of a large one.
+        vectors = self.dense()[:: len(self.rows) // _ROWS_DIGESTED + 1].astype("<f4")
+        return sha256(vectors.tobytes() + b"%d %d" % self.values.shape).hexdigest()[:16]
 
     def sparse(self) -> Csr:
         return Csr.of(self.values)
@@ -117,27 +184,54 @@ class Table:
 
     def take(self, rows: Array) -> "Table":
         """These rows, with all their columns."""
-        values = self.values
-        chosen = rows.tolist()
+        values, chosen = self.values, rows.tolist()
+        is_cut = len(rows) < len(self.rows)
         return replace(
             self,
             values=values.take_rows(rows) if isinstance(values, Csr) else values[rows],
             rows=[self.rows[row] for row in chosen],
             labels=self.labels and [self.labels[row] for row in chosen],
             groups=self.groups and [self.groups[row] for row in chosen],
-            row_statistics={name: fact[rows] for name, fact in self.row_statistics.items()},
+            row_statistics={name: numbers[rows] for name, numbers in self.row_statistics.items()},
+            is_pruned=self.is_pruned or (is_cut and self.kind == "counts"),
+            is_partial=self.is_partial or (is_cut and "idf" in self.row_statistics),
         )
 
     def top(self, count: int | None) -> "Table":
-        return self.restrict(np.arange(min(count, len(self.rows)))) if count else self
+        """The first words, which in a table of texts' frequencies are columns."""
+        if not count:
+            return self
+        if self.feature_kind == "frequencies" and self.column_kind is None:
+            values = np.ascontiguousarray(self.dense()[:, :count])
+            return replace(self, values=values, columns=self.columns[:count])
+        return self.restrict(np.arange(min(count, len(self.rows))))
+
+    def transposed(self) -> "Table":
+        """Rows for columns. What was known of the rows is kept only if they stay the rows."""
+        from semtools.sparse.algebra import transposed
+
+        values = self.values
+        values = transposed(values) if isinstance(values, Csr) else np.ascontiguousarray(values.T)
+        if self.is_square:
+            sides = {"left": "right", "right": "left"}
+            settings = {k: sides.get(v, v) if k == "side" else v for k, v in self.settings.items()}
+            return replace(self, values=values, settings=settings)
+        has_text_columns = self.feature_kind == "frequencies" and self.column_kind == "documents"
+        return Table(
+            "features" if self.kind == "space" else self.kind,
+            values,
+            self.columns,
+            self.rows,
+            text_settings(self.settings),
+            column_kind="other" if self.rows == self.columns else None,
+            is_pruned=self.is_pruned,
+            feature_kind="frequencies" if has_text_columns else None,
+        )
 
     def restrict(self, rows: Array) -> "Table":
         """These rows, which must ascend; a word by word table loses the other columns too."""
         if len(rows) == len(self.rows):
             return self
-        if "idf" in self.row_statistics:
-            # Folding documents into an LSI space needs all of its rows.
-            return replace(self.take(rows), settings={**self.settings, "partial": "yes"})
         if not self.is_square:
             return self.take(rows)
         values = self.values

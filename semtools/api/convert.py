@@ -5,14 +5,15 @@ from typing import Unpack
 
 from semtools.api.calling import Streamed, public
 from semtools.api.keywords import Count, File, Labels, RunKeywords, Words, refuse_unless
-from semtools.api.table_input import Selection, TableInput, open_table
+from semtools.api.table_input import Selection, TableInput, read_input
 from semtools.formats.documents.tokenized import tokenized_settings
 from semtools.formats.streams.archive import Archive, is_archive
 from semtools.formats.streams.sources import STANDARD_INPUT, Source
 from semtools.formats.tables.npz import read_npz
 from semtools.formats.tables.projector import with_names
-from semtools.formats.tables.reader import read_table
+from semtools.formats.tables.reader import checked_table, read_as_saved
 from semtools.report import Report
+from semtools.runtime.progress import note
 from semtools.settings import Settings, abridged, is_digest
 from semtools.sparse.csr import Csr
 from semtools.table import Table
@@ -23,6 +24,7 @@ def convert(
     table: TableInput,
     *,
     info: bool = False,
+    transpose: bool = False,
     names: File | None = None,
     max_words: Count = None,
     vocab: Words | None = None,
@@ -31,7 +33,7 @@ def convert(
 ) -> Streamed[Table | Report]:
     """The chosen rows of a table, for `output` and `to` to write; with `info`, what it is."""
     selection = Selection(max_words, vocab, labels)
-    refuse_unless(not info, "to converting", names=names, **vars(selection))
+    refuse_unless(not info, "to converting", transpose=transpose, names=names, **vars(selection))
     if info:
         properties = (
             _table_properties(table)
@@ -39,9 +41,12 @@ def convert(
             else _describe(os.fspath(table or STANDARD_INPUT))
         )
         return Report.of([("property", list(properties)), ("value", list(properties.values()))])
-    if names:
-        return selection.select(with_names(open_table(table), os.fspath(names)).top(max_words))
-    return selection.select(open_table(table, max_words))
+    # The names and the rows' selection need all of a table that is first named or turned.
+    found = read_input(table, None if names or transpose else max_words, read_as_saved)
+    found = with_names(found, os.fspath(names)) if names else found
+    if transpose and found.labels and not found.is_square:
+        note("the labels are left out, since their rows become columns")
+    return selection.select((found.transposed() if transpose else found).top(max_words))
 
 
 def _describe(path: str) -> dict[str, str]:
@@ -49,12 +54,12 @@ def _describe(path: str) -> dict[str, str]:
         if settings := tokenized_settings(source.opening.partition("\n")[0]):
             return {"kind": "documents", **_readable(settings)}
         if not is_archive(source):
-            return _table_properties(read_table(source))
+            return _table_properties(read_as_saved(source))
         archive = Archive(source)
         about = dict(archive.about)
         if about.get("kind") != "model":
             version = {"version": str(about["version"])} if "version" in about else {}
-            return _table_properties(read_npz(archive)) | version
+            return _table_properties(checked_table(source, read_npz(archive))) | version
         with archive.checked():
             settings = {key: str(value) for key, value in about.pop("settings").items()}
             simple = {k: str(v) for k, v in about.items() if not isinstance(v, dict | list)}
@@ -70,7 +75,7 @@ def _table_properties(table: Table) -> dict[str, str]:
         "cells": str(values.cells if isinstance(values, Csr) else values.size),
         "values": f"{'sparse' if isinstance(values, Csr) else 'dense'} {values.dtype}",
         **({"labels": str(len(set(table.labels)))} if table.labels else {}),
-        **_readable(table.settings),
+        **_readable(table.stored_settings),
     }
 
 

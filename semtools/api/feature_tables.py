@@ -63,7 +63,7 @@ def read_features(source: Source | Table, options: TextOptions, selection: Selec
             table = _with_fields(source, table, options.fields)
     if table.is_square:
         # Its columns are the features, and must stay when rows are selected.
-        table = replace(table, settings={**table.settings, "columns": "other"})
+        table = replace(table, column_kind="other")
     return selection.select(table.top(selection.max_words))
 
 

@@ -11,7 +11,7 @@ from semtools.formats.documents.tokenized import tokenized_settings
 from semtools.formats.streams.archive import Archive, is_archive
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.npz import read_npz
-from semtools.formats.tables.reader import read_table
+from semtools.formats.tables.reader import checked_table, read_table, with_texts_down
 
 
 def load(path: File) -> Any:
@@ -24,9 +24,11 @@ def load(path: File) -> Any:
             text = TextOptions().open(path, opened={path: source})
             corpus = text.corpus
             return Tokenized(corpus.batches, text.settings, corpus.whole_files, False).collected()
-        archive = Archive(source) if is_archive(source) else None
-        if not archive or archive.about.get("kind") != "model":
-            return (read_npz(archive) if archive else read_table(source)).collected()
+        if not is_archive(source):
+            return read_table(source).collected()
+        archive = Archive(source)
+        if archive.about.get("kind") != "model":
+            return with_texts_down(source, checked_table(source, read_npz(archive))).collected()
     from semtools.formats.models import read_model
 
     with Source(path) as source:

@@ -37,7 +37,8 @@ class MeasureOptions:
 
     def settings(self, table: Table) -> dict[str, str]:
         """What a table of these scores says of itself."""
-        name = self.measure or table.settings.get("measure", "cosine")
+        stored = table.settings.get("measure") if table.kind == "similarities" else None
+        name = self.measure or stored or "cosine"
         tuning = {
             k.replace("contexts", "list-length"): str(v).lower() for k, v in self._given.items()
         }

@@ -180,7 +180,7 @@ def _whole_table(
 ) -> Table | TableBlocks:
     measure, rows = queries.measure, _everyone(queries)
     names = [measure.table.rows[row] for row in rows.tolist()]
-    settings.pop("columns", None)
+    is_pruned = measure.table.is_pruned
     require_memory(
         0 if measure.is_sparse else 8 * len(rows) ** 2,
         f"the whole table of {len(names):,} words",
@@ -189,13 +189,16 @@ def _whole_table(
     blocks = measure.blocks(rows, queries.among)
     if measure.is_sparse:
         values = collect(map(Csr.of, blocks), (len(names),) * 2, memory_budget(None), "writing")
-        return Table("similarities", values, names, names, settings, labels)
+        return Table("similarities", values, names, names, settings, labels, is_pruned=is_pruned)
 
     def tables() -> Iterator[Table]:
         start = 0
         for block in blocks:
             own = slice(start, start := start + block.shape[0])
             values = block.dense() if isinstance(block, Csr) else block
-            yield Table("similarities", values, names[own], names, settings, labels and labels[own])
+            own_labels = labels and labels[own]
+            yield Table(
+                "similarities", values, names[own], names, settings, own_labels, is_pruned=is_pruned
+            )
 
     return TableBlocks(tables())

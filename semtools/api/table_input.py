@@ -1,6 +1,7 @@
 """Opening the table or space that a command works on, and selecting its rows."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -21,18 +22,20 @@ from semtools.text.lookup import NOT_FOUND, RowFinder
 TableInput: TypeAlias = Table | File | None
 
 
-def _read(table: TableInput, limit: int | None) -> Table:
+def read_input(
+    table: TableInput, limit: int | None, read: Callable[[Source, int | None], Table] = read_table
+) -> Table:
     """At least `limit` rows, if it has so many."""
     if isinstance(table, Table):
         return table
     if not isinstance(table, str | os.PathLike | None):
         raise UsageError(f"a {type(table).__name__} is no table; give counts, a space or a Path")
     with Source(os.fspath(table or STANDARD_INPUT)) as source:
-        return read_table(source, limit)
+        return read(source, limit)
 
 
 def open_table(table: TableInput, max_words: int | None = None) -> Table:
-    return _read(table, max_words).top(max_words)
+    return read_input(table, max_words).top(max_words)
 
 
 def find_space(space: TableInput, may_be_piped: bool = True) -> Table | File:
@@ -91,7 +94,7 @@ class Selection:
         return replace(table, labels=labels)
 
     def choose(self, source: TableInput) -> Choice:
-        table = _read(source, self.max_words)
+        table = read_input(source, self.max_words)
         if _may_be_distances(table):
             note(
                 "taking the numbers as closeness; pass distances through sem-embed --distance given"

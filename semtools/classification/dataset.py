@@ -84,23 +84,26 @@ def _stacked(blocks: list[Csr | Array]) -> Csr | Array:
 
 def table_schema(table: Table) -> Schema:
     is_counts = table.kind == "counts" and table.sparse().data.min(initial=0) >= 0
-    return Schema(table.settings, {COUNTS if is_counts else TABLE: table.columns})
+    return Schema(table.stored_settings, {COUNTS if is_counts else TABLE: table.columns})
 
 
 def table_dataset(table: Table, schema: Schema) -> Dataset:
     """The table's columns are matched to the schema's by name."""
     [(source, columns)] = schema.columns.items()
     wanted = schema.names(source, np.arange(len(columns)))
-    if difference := differences(table.settings, schema.settings, _shared_keys(table, schema)):
+    if table.space_digest not in (None, schema.settings.get("space", table.space_digest)):
+        raise SemError(
+            "these features were measured in another space than the training table's; "
+            "make both with the same --space and --max-words"
+        )
+    settings = table.stored_settings
+    shared = sorted(settings.keys() & schema.settings.keys())
+    if difference := differences(settings, schema.settings, shared):
         note("this table was made with {} and the training table with {}".format(*difference))
     values = _counts(table, wanted) if source == COUNTS else _numbers(table, wanted)
     blanks = [""] * len(table.rows)
     documents = Documents(table.rows, table.labels or blanks, table.groups or blanks)
     return Dataset(documents, {source: values}, table.row_statistics.get("length"), [])
-
-
-def _shared_keys(table: Table, schema: Schema) -> list[str]:
-    return sorted(table.settings.keys() & schema.settings.keys())
 
 
 def _places(names: list[str], among: list[str]) -> Array:

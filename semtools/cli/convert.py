@@ -1,9 +1,9 @@
 """Convert a table to or from another tool's format.
 
 The input is told by its content, and may be compressed: our NPZ and TSV, word2vec text or
-binary, GloVe, fastText .vec, MatrixMarket, scipy's NPZ, ARFF, CSV, or the projector's vectors.
-Our NPZ counts open in scipy as they are. With -o NAME.tsv, --to projector also writes
-NAME_metadata.tsv.
+binary, GloVe, fastText .vec, MatrixMarket, scipy's NPZ, ARFF, CSV, stylo's table of frequencies,
+or the projector's vectors. Our NPZ counts open in scipy as they are. With -o NAME.tsv,
+--to projector also writes NAME_metadata.tsv.
 
 Columns, with --info:
   property  kind, rows, columns, cells, and then each setting
@@ -14,6 +14,7 @@ Examples:
   sem-convert space.vec --max-words 100 -o top.npz
   sem-convert space.npz --labels words.tsv --to arff -o words.arff
   sem-convert space.npz --to projector -o vectors.tsv
+  sem-convert space.npz --max-words 3 --transpose
   sem-convert --info counts.npz
 """
 
@@ -31,6 +32,7 @@ FUNCTION = convert
 OPTIONS = {
     "to": Option("Else by the output's extension."),
     "info": Option("Say what the file is and which settings made it."),
+    "transpose": Option("Swap rows and columns, before any rows are selected."),
     "names": Option("Row names, one a line, for a matrix that has none.", "FILE"),
 }
 

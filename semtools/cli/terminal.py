@@ -144,6 +144,6 @@ def preview(table: Table, height: int | None = None) -> None:
         ["", *["label"] * len(labels), *table.columns[:width]],
         [table.rows[:shown], *labels, *corner.T],
         f"{table.kind}: {rows}, {counted(len(table.columns), 'column')}; "
-        f"{describe(table.settings, sorted(table.settings)) or 'no settings'}. "
+        f"{describe(table.stored_settings, sorted(table.stored_settings)) or 'no settings'}. "
         "Pipe it on, or save it with -o FILE.",
     )

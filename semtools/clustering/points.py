@@ -35,8 +35,8 @@ SCALES: dict[str, Callable[[Array], Array]] = {
 
 def default_scale(table: Table) -> str:
     if table.kind == "counts":
-        return "shares" if table.settings.get("columns") == "classes" else "unit"
-    if table.kind == "space" or "pool" in table.settings:
+        return "shares" if table.column_kind == "classes" else "unit"
+    if table.kind == "space" or table.feature_kind == "pooled":
         is_map = table.settings.get("method") == "mds" or len(table.columns) <= _MOST_MAP_DIMENSIONS
         return "none" if is_map else "unit"
     return "standard" if table.kind == "features" and not table.is_foreign else "none"
@@ -47,7 +47,7 @@ def points_of(table: Table, rows: Array, scale: str | None = None, seed: int = 0
     scale = scale or default_scale(table)
     if table.kind == "similarities" and table.is_square:
         points = laid_out(table, rows, _MOST_DIMENSIONS, seed)
-    elif table.kind == "counts" and table.settings.get("columns") != "classes":
+    elif table.kind == "counts" and table.column_kind != "classes":
         points = _reduced(Ppmi(table).rows(rows), seed)
     else:
         is_whole = np.array_equal(rows, np.arange(len(table.rows)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from semtools.runtime.spilling import MemoryBudget
 from semtools.settings import Settings, as_list
 from semtools.sparse.accumulator import collect
 from semtools.sparse.csr import Csr
-from semtools.table import Table
+from semtools.table import ColumnKind, Table
 from semtools.text.lexicon import Lexicon, terminated_spans
 from semtools.text.rules import JOINER
 from semtools.text.tokenizer import Text, TokenBatch, spell_documents
@@ -75,7 +76,7 @@ def count_text(text: Text, counting: CountOptions, pruning: Pruning, budget: Mem
     settings = {
         **text.settings,
         **vocabulary.settings,
-        **({"context": counting.context} if is_square else {"columns": counting.columns}),
+        **({"context": counting.context} if is_square else {}),
         # Joining a term moves its neighbours closer, so it changes other words' counts too.
         **({"terms": as_list(text.terms)} if text.terms else {}),
         "tokens": str(encoded.frequencies.sum()),
@@ -94,6 +95,8 @@ def count_text(text: Text, counting: CountOptions, pruning: Pruning, budget: Mem
         columns,
         settings | counts.settings,
         row_statistics=row_statistics,
+        column_kind=None if is_square else cast(ColumnKind, counting.columns),
+        is_pruned=vocabulary.is_pruned,
     )
 
 

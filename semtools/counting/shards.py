@@ -35,7 +35,9 @@ class Outline:
     # The ids of its words in a lexicon that all outlines share.
     words: Array
     columns: list[str] | None
+    # As stored, with the typed fields among them.
     settings: Settings
+    is_pruned: bool
     row_lengths: Array
     # Word frequencies if they are known, and otherwise row sums.
     weights: Array
@@ -54,7 +56,8 @@ def _outline(name: str, table: Table, lexicon: Lexicon) -> Outline:
         name,
         words,
         None if table.is_square else table.columns,
-        table.settings,
+        table.stored_settings,
+        table.is_pruned,
         np.diff(values.indptr).astype(np.int32),
         values.row_sums() if frequencies is None else frequencies,
         frequencies is not None,
@@ -154,9 +157,9 @@ def _plan(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) -> Pl
         np.empty(0),
         vocabulary.words,
         columns or vocabulary.words,
-        settings | vocabulary.settings,
         row_statistics={"frequency": weights[vocabulary.ids]} if knows_frequencies else {},
-    )
+    ).with_stored_settings(settings | vocabulary.settings)
+    table = replace(table, is_pruned=table.is_pruned or vocabulary.is_pruned)
     dtype = np.int64 if all(shard.is_whole for shard in outlines) else np.float64
     return Plan(table, placements, work[:-1], dtype)
 
@@ -195,7 +198,7 @@ def _refuse_unequal_pruning(
 ) -> None:
     """A pruned table knows nothing of the words it lacks, unless --vocab sought them in vain."""
     for shard in outlines:
-        if "pruned" not in shard.settings or len(shard.words) == len(lexicon):
+        if not shard.is_pruned or len(shard.words) == len(lexicon):
             continue
         is_unknown = np.zeros(len(lexicon) + 1, bool)
         is_unknown[needed], is_unknown[shard.words] = True, False

@@ -1,6 +1,7 @@
 """Documents as points in a space. Weights come from the space, never from other documents."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def _shares_by_rank(count: int) -> Array:
 def _stored_idf(space: Table) -> Array:
     if "idf" not in space.row_statistics:
         raise SemError(f"--pool {FOLD_IN} needs a space made by LSI; choose another --pool")
-    if "partial" in space.settings:
+    if space.is_partial:
         raise SemError("documents cannot fold into part of an LSI space; use all of it, or --pool")
     return space.row_statistics["idf"]
 
@@ -64,6 +65,7 @@ def document_vectors(
         vectors = vectors / np.where(lengths, lengths, 1).astype(np.float32)
     count = DocumentCounter(np.float64)
     settings = {**text_settings(text.settings), "pool": pool}
+    origin: dict[str, Any] = {"feature_kind": "pooled", "space_digest": space.digest()}
     for rows, ends, finished, _ in background(known_words(text, keys)):
         counts = count(rows, ends, len(vectors))
         weighted = counts.with_data(counts.data * weights[counts.indices])
@@ -74,4 +76,6 @@ def document_vectors(
             labels, groups = (
                 names if any(names) else None for names in (block.labels, block.groups)
             )
-            yield Table("features", pooled, block.ids, space.columns, settings, labels, groups)
+            yield Table(
+                "features", pooled, block.ids, space.columns, settings, labels, groups, **origin
+            )

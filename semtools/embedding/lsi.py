@@ -24,7 +24,7 @@ _POWER = 1
 
 
 def lsi(table: Table, request: EmbedOptions) -> Embedding:
-    if table.is_symmetric:
+    if table.is_square and not table.is_foreign:
         raise SemError("lsi needs words by documents; count with sem-cooc --columns documents")
     counts = table.sparse()
     idf = inverse_document_frequency(np.diff(counts.indptr), counts.shape[1])

@@ -61,11 +61,11 @@ def make_space(table: Table, method: str, request: EmbedOptions) -> Table:
         _with_fixed_signs(np.ascontiguousarray(embedding.vectors, np.float32)),
         table.rows,
         dimension_names(found),
-        {key: value for key, value in table.settings.items() if key != "columns"}
-        | {"method": method, **embedding.settings},
+        {**table.settings, "method": method, **embedding.settings},
         table.labels,
         table.groups,
         frequency | embedding.row_statistics,
+        is_pruned=table.is_pruned,
     )
 
 

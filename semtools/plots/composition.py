@@ -53,7 +53,7 @@ def compose_map(subject: Subject) -> Map:
     if points.shape[1] > 2 or subject.projection:
         plane, axes = PROJECTIONS[subject.projection or "auto"](points)
     else:
-        is_own = table.kind in ("space", "features") or table.settings.get("columns") == "classes"
+        is_own = table.kind in ("space", "features") or table.column_kind == "classes"
         first, second, *_ = map(printable, [*table.columns, ""] if is_own else ["dim1", "dim2"])
         plane, axes = as_plane(points), (first, second)
     most = _MOST_NAMED_BESIDE_CLASSES if subject.labels else _MOST_DOCUMENTS_NAMED

@@ -82,6 +82,8 @@ class Vocabulary:
     ids: Array
     words: list[str]
     settings: dict[str, str]
+    # Whether some word of the text was left out.
+    is_pruned: bool
 
 
 @dataclass(frozen=True)
@@ -105,9 +107,10 @@ class Pruning:
         words = lexicon.words(ids)
         order = np.array(sorted(range(len(words)), key=words.__getitem__), np.int64)
         order = order[np.argsort(-frequencies[ids[order]], kind="stable")][: self.max_words]
-        if len(order) < np.count_nonzero(frequencies):
-            settings["pruned"] = "yes"
-        return Vocabulary(ids[order], [words[place] for place in order.tolist()], settings)
+        words = [words[place] for place in order.tolist()]
+        return Vocabulary(
+            ids[order], words, settings, len(order) < int(np.count_nonzero(frequencies))
+        )
 
 
 def _listed_ids(

@@ -8,6 +8,7 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.runtime.spilling import MemoryBudget
 from semtools.runtime.threads import background, parallel_map
+from semtools.settings import text_settings
 from semtools.table import Table
 from semtools.text.sampling import report_samples, sampling_of
 from semtools.text.tokenizer import Text
@@ -58,6 +59,8 @@ def trajectory_tables(
     """A row for each document, in blocks. `keys` holds the token for each row of the space."""
     vectors = np.ascontiguousarray(space.dense(np.float32))
     columns = HISTOGRAM_COLUMNS + (mean_columns(vectors.shape[1]) if options.extended else [])
+    settings = text_settings(text.settings) | ({"counts": "raw"} if options.raw_counts else {})
+    digest = space.digest()
 
     def described(paths: TextPaths) -> Table:
         documents = paths.documents
@@ -66,9 +69,12 @@ def trajectory_tables(
             _features(paths, vectors, options),
             documents.ids,
             columns,
+            settings,
             labels=documents.labels if any(documents.labels) else None,
             groups=documents.groups if any(documents.groups) else None,
             row_statistics={"length": paths.lengths},
+            feature_kind="trajectory",
+            space_digest=digest,
         )
 
     all_paths = text_paths(text, keys, options.sample, budget or MemoryBudget(), FEWEST_POINTS)

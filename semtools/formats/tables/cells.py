@@ -22,10 +22,24 @@ def number_names(source: Source, shape: tuple[int, ...], cells: int) -> tuple[li
     return rows, columns
 
 
+def _ascend(rows: Array, columns: Array) -> bool:
+    is_later = (rows[1:] > rows[:-1]) | ((rows[1:] == rows[:-1]) & (columns[1:] > columns[:-1]))
+    return bool(is_later.all())
+
+
+def repeated_cell(rows: Array, columns: Array) -> int | None:
+    """The place of a cell that is listed twice, if there is one."""
+    if _ascend(rows, columns):
+        return None
+    keys = rows.astype(np.int64) * (int(columns.max()) + 1) + columns
+    ordered = np.sort(keys)
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    return int((keys == repeated[0]).argmax()) if len(repeated) else None
+
+
 def from_cells(rows: Array, columns: Array, data: Array, shape: tuple[int, int]) -> Csr:
     """Repeated cells add up, and zeros are left out."""
-    is_ascending = (rows[1:] > rows[:-1]) | ((rows[1:] == rows[:-1]) & (columns[1:] > columns[:-1]))
-    if not is_ascending.all():
+    if not _ascend(rows, columns):
         from scipy.sparse import coo_array
 
         matrix = coo_array(

@@ -23,7 +23,7 @@ _COMMENT = re.compile(rb"(?m)^%semtools (\w+) (.*)$")
 def write_matrix_market(sink: Sink, table: Table) -> None:
     from scipy.io import mmwrite
 
-    entries: list[tuple[str, Any]] = [("kind", table.kind), ("settings", dict(table.settings))]
+    entries: list[tuple[str, Any]] = [("kind", table.kind), ("settings", table.stored_settings)]
     entries += [(key, name) for key in _NAMES for name in getattr(table, key) or ()]
     comment = "\n".join(f"semtools {key} {json.dumps(value)}" for key, value in entries)
     values = table.values.scipy() if isinstance(table.values, Csr) else table.values
@@ -72,4 +72,4 @@ def _named(table: Table, text: bytes) -> Table:
         raise ValueError("the names in its comments do not match its size")
     values = table.dense(np.float32) if kind == "space" else table.values
     settings = {key: str(value) for key, value in settings.items()}
-    return replace(table, kind=kind, values=values, settings=settings, **names)
+    return replace(table, kind=kind, values=values, **names).with_stored_settings(settings)

@@ -41,7 +41,7 @@ def write_npz(sink: Sink, table: Table) -> None:
         size = math.prod(values.shape) * values.dtype.itemsize
         if table.kind == "space" and size >= _LEAST_BLOCKS_LISTED * BLOCK_BYTES:
             arrays["checksums"] = block_checksums(values)
-    write_archive(sink, {"kind": table.kind, "settings": dict(table.settings)}, arrays)
+    write_archive(sink, {"kind": table.kind, "settings": table.stored_settings}, arrays)
 
 
 def read_npz(archive: Archive, limit: int | None = None) -> Table:
@@ -59,7 +59,7 @@ def read_npz(archive: Archive, limit: int | None = None) -> Table:
             _csr(archive) if "indptr" in archive else _dense(archive, limit),
             archive.strings("rows"),
             archive.strings("columns"),
-            {key: str(value) for key, value in archive.about["settings"].items()},
+            {},
             archive.strings("labels") if "labels" in archive else None,
             archive.strings("groups") if "groups" in archive else None,
             {
@@ -76,7 +76,8 @@ def read_npz(archive: Archive, limit: int | None = None) -> Table:
         shape = (len(table.rows), len(table.columns))
         if table.values.shape != shape or {len(values) for values in per_row} != {shape[0]}:
             raise ValueError("its names do not match its values")
-        return table.top(limit)
+        settings = {key: str(value) for key, value in archive.about["settings"].items()}
+        return table.with_stored_settings(settings).top(limit)
 
 
 def _dense(archive: Archive, limit: int | None) -> Array:

@@ -7,13 +7,30 @@ from semtools.formats.detection import holds_counts, table_reader
 from semtools.formats.streams.archive import Archive, blocks_of
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.npz import read_npz
+from semtools.runtime.progress import note
 from semtools.sparse.csr import Csr
 from semtools.table import Table
 
 
 def read_table(source: Source, limit: int | None = None) -> Table:
     """A file of vectors is read only until it has given `limit` rows; it may give more."""
-    table = table_reader(source)(source, limit)
+    return with_texts_down(source, read_as_saved(source, limit))
+
+
+def with_texts_down(source: Source, table: Table) -> Table:
+    """Frequencies with texts for their rows, whichever way the file has them."""
+    if table.feature_kind != "frequencies" or table.column_kind != "documents":
+        return table
+    note(f"{source.name} is stylo's table of frequencies; taking its columns for the texts")
+    return table.transposed()
+
+
+def read_as_saved(source: Source, limit: int | None = None) -> Table:
+    return checked_table(source, table_reader(source)(source, limit))
+
+
+def checked_table(source: Source, table: Table) -> Table:
+    """The table, unless it is empty or holds numbers that its kind cannot."""
     if not table.rows or not table.columns:
         raise source.error("the table is empty; check the stage that wrote it")
     values = table.values

@@ -1,15 +1,17 @@
 """Tables with a row of numbers for each name."""
 
+import re
 from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
 
-from semtools.arrays import Array
+from semtools.arrays import Array, unit_rows
 from semtools.formats.column_names import GROUP, LABEL, WORD
 from semtools.formats.streams.records import Layout, Row, clean, column_name
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
+from semtools.formats.tables.stylo import marked_if_stylo
 from semtools.formats.tables.tsv_columns import (
     holds_numbers,
     parsed_columns,
@@ -21,6 +23,8 @@ from semtools.sparse.csr import Csr
 from semtools.table import Kind, Table, dimension_names
 
 _TOTAL = ("total", "totals", "grandtotal", "sum", "toplam", "geneltoplam")
+_FRACTION = re.compile(r"[.,]0*[1-9]")
+_WIDE = 50
 
 
 def read_dense(
@@ -28,11 +32,16 @@ def read_dense(
 ) -> Table:
     is_ours = bool(settings)
     kind = cast(Kind, settings.pop("kind", "features"))
+    # R writes no header cell above the row names.
+    is_from_r = layout.has_header and {len(row.cells) for row in layout.body} == {layout.width + 1}
+    if is_from_r and not is_ours:
+        line, heads = layout.sample[0]
+        layout = replace(layout, sample=[Row(line, ["", *heads]), *layout.body])
     if is_ours:
         extra_columns = settings.pop("asides", "").split()
         roles = {"name": 0} | {name: place for place, name in enumerate(extra_columns, 1)}
     else:
-        layout, roles = _foreign_roles(source, layout)
+        roles = _foreign_roles(source, layout)
     heads = layout.sample[0].cells
     places = [at for at in range(layout.width) if at not in roles.values()]
     if not is_ours:
@@ -61,32 +70,44 @@ def read_dense(
     values = np.concatenate(blocks)
     rows = cells.pop("name", None) or [str(number + 1) for number in range(len(values))]
     labels, groups = cells.pop("label", None), cells.pop("group", None)
-    row_statistics = {name: np.array(fact, np.float64) for name, fact in cells.items()}
-    table = Table(kind, values, rows, names, settings, labels, groups, row_statistics)
+    row_statistics = {name: np.array(column, np.float64) for name, column in cells.items()}
+    table = Table(kind, values, rows, names, {}, labels, groups, row_statistics)
     if np.isnan(values[:, 0]).any():
         is_named = np.array(list(map(bool, rows))) & ("name" in roles)
         table = table.take(np.flatnonzero(is_named | ~np.isnan(values).all(axis=1)))
-    return _finite(source, table if is_ours else _square_as_such(_without_total(source, table)))
+    if not is_ours:
+        table = _finite(source, _square_as_such(_without_total(source, table)))
+        return marked_if_stylo(table, source.path) if is_from_r else table
+    table = _finite(source, table.with_stored_settings(settings))
+    has_lost_rows = "idf" in row_statistics and not _has_orthogonal_columns(table.dense())
+    return replace(table, is_partial=True) if has_lost_rows else table
 
 
-def _foreign_roles(source: Source, layout: Layout) -> tuple[Layout, dict[str, int]]:
+def _has_orthogonal_columns(vectors: Array) -> bool:
+    """True of an LSI space until a filter, such as head or grep, takes rows out of it."""
+    axes = unit_rows(vectors.T.astype(np.float64))
+    return bool(np.abs(np.triu(axes @ axes.T, 1)).max() < 0.01)
+
+
+def _foreign_roles(source: Source, layout: Layout) -> dict[str, int]:
     """Which columns hold names, labels and groups."""
     rows = [row.cells for row in layout.body]
-    if layout.has_header and rows and all(len(row) == layout.width + 1 for row in rows):
-        # R writes no header cell above the row names.
-        line, cells = layout.sample[0]
-        layout = replace(layout, sample=[Row(line, ["", *cells]), *layout.body])
     is_square = layout.has_header and [clean(row[0]) for row in rows[:3]] == [
         clean(cell) for cell in layout.sample[0].cells[1:4]
     ]
     if is_square:
-        return layout, {"name": 0}
+        return {"name": 0}
     named = {
         "name": layout.column(WORD),
         "label": layout.column(LABEL),
         "group": layout.column(GROUP),
     }
-    roles = {role: place for role, place in named.items() if place is not None}
+    # In a table of word frequencies, `class` and `name` are words like any other.
+    roles = {
+        role: place
+        for role, place in named.items()
+        if place is not None and not (layout.width > _WIDE and _holds_fractions(rows, place))
+    }
     if layout.header[:1] == [""]:
         roles.setdefault("name", 0)
     for place in range(layout.width):
@@ -97,7 +118,13 @@ def _foreign_roles(source: Source, layout: Layout) -> tuple[Layout, dict[str, in
                 head = layout.sample[0].cells[place] if layout.has_header else place + 1
                 raise source.error(f"column '{head}' holds text; keep a name, a label and numbers")
             roles[role] = place
-    return layout, roles
+    return roles
+
+
+def _holds_fractions(rows: list[list[str]], place: int) -> bool:
+    return holds_numbers(rows, place) and any(
+        _FRACTION.search(row[place]) for row in rows if place < len(row)
+    )
 
 
 def _without_total(source: Source, table: Table) -> Table:

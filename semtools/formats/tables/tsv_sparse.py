@@ -1,5 +1,6 @@
 """Tables that list their cells: `word1 word2 count`."""
 
+from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
@@ -9,7 +10,7 @@ from semtools.formats.streams.header import split_settings
 from semtools.formats.streams.records import Layout, clean
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
-from semtools.formats.tables.cells import from_cells
+from semtools.formats.tables.cells import from_cells, repeated_cell
 from semtools.formats.tables.tsv_columns import (
     holds_numbers,
     parsed_columns,
@@ -21,7 +22,8 @@ from semtools.sparse.csr import Csr
 from semtools.table import Kind, Table
 from semtools.text.lexicon import Lexicon, Spans, padded
 
-_SCORES = ("score", "similarity", "distance", "sim", "benzerlik", "uzaklik")
+_DISTANCES = ("distance", "uzaklik")
+_SCORES = ("score", "similarity", "sim", "benzerlik", *_DISTANCES)
 _COUNTS = ("count", "counts", "frequency", "freq", "n", "sayi", "frekans")
 
 
@@ -46,7 +48,8 @@ def read_sparse(
     source: Source, layout: Layout, settings: dict[str, str], places: list[int]
 ) -> Table:
     is_ours = bool(settings)
-    is_scores = layout.has_header and layout.header[places[2]] in _SCORES
+    value_name = layout.header[places[2]] if layout.has_header else ""
+    is_scores = value_name in _SCORES
     kind = cast(Kind, settings.pop("kind", "similarities" if is_scores else "counts"))
     types: list[Any] = [None] * layout.width
     types[places[0]], types[places[1]], types[places[2]] = str, str, np.float64
@@ -78,10 +81,29 @@ def read_sparse(
     if not len(data) or min(firsts.min(), seconds.min()) < 0:
         raise source.error("a row lacks a word; write each as word1, word2, number")
     data = whole_if_possible(data) if are_whole and data.dtype.kind == "f" else data
+    are_counts = kind == "counts" and (is_ours or value_name in _COUNTS or data.dtype.kind == "i")
+    if not are_counts and (twice := repeated_cell(firsts, seconds)) is not None:
+        pair = f"{rows[firsts[twice]]}, {heading[seconds[twice]]}"
+        raise source.error(f"the pair {pair} has two scores, which cannot be added; keep one")
     values = from_cells(firsts, seconds, data, (len(rows), len(heading)))
     if settings.get("columns") == "other" and rows != heading:
         del settings["columns"]
-    return Table(kind, values if is_ours else _both_ways(source, values), rows, heading, settings)
+    if not is_ours:
+        values = _both_ways(source, values)
+        return Table(kind, values, rows, heading, _named_measure(value_name, values))
+    table = Table(kind, values, rows, heading).with_stored_settings(settings)
+    # Only a filter, such as head or grep, can have broken the symmetry of two-sided counts.
+    were_symmetric = kind == "counts" and "context" in settings and "side" not in settings
+    return replace(table, is_pruned=True) if were_symmetric and not table.is_symmetric else table
+
+
+def _named_measure(value_name: str, values: Csr) -> dict[str, str]:
+    """What another tool's header says of its numbers, where they alone could mislead."""
+    if value_name in _SCORES:
+        return {"measure": "distance" if value_name in _DISTANCES else "similarity"}
+    size = values.shape[0]
+    look_like_distances = values.cells == size * (size - 1)
+    return {"measure": "count"} if value_name in _COUNTS and look_like_distances else {}
 
 
 def _spans(column: Any) -> Spans:

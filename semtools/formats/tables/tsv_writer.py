@@ -104,7 +104,7 @@ def _asides(table: Table) -> dict[str, Column]:
 
 
 def _header(table: Table, bare: bool) -> list[str]:
-    settings = {**table.settings, "kind": table.kind}
+    settings = {**table.stored_settings, "kind": table.kind}
     if isinstance(table.values, Csr):
         if not table.is_square:
             settings.setdefault("columns", "other")
