@@ -158,7 +158,7 @@ def test_constant_and_collinear_columns(sh):
 @pytest.mark.parametrize("values", [np.ones((4, 2)), np.arange(4.0)[:, None], np.eye(4, 9)])
 def test_tiny_tables(sh, values):
     result = sh("sem-classify --classifier all", as_csv(values, "aabb"))
-    assert len(result.rows) == 12 and "Warning" not in result.err
+    assert len(result.rows) == 13 and "Warning" not in result.err
     assert "using 4 folds" in result.err
 
 

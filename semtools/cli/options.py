@@ -45,6 +45,8 @@ SHARED: Options = {
         "The default is half of what the process may use.",
         "SIZE",
     ),
+    "sample": Option("Cut texts into runs of N words, grouped by text; drop what is left over."),
+    "step": Option("Start a sample every N words, so that they overlap; --sample if unset."),
     "infer": Option("Give unknown words a vector from their spelling."),
     "plain": Option("Write bare words, a line a document, for other tools."),
     "scale": Option("Rescale the rows; by the table's kind if unset."),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semtools.arrays import Array, grown
-from semtools.corpus import END, FIRST_WORD, Documents
+from semtools.corpus import DROPPED, END, FIRST_WORD, Documents
 from semtools.runtime.progress import counted, note, some
 from semtools.text.lexicon import ABSENT, Lexicon, spans_of
 from semtools.text.tokenizer import Text, TokenBatch
@@ -44,8 +44,13 @@ class KnownWords(NamedTuple):
     lengths: Array
 
 
-def known_words(text: Text, words: Sequence[str], enough: int = 1) -> Iterator[KnownWords]:
-    """Finally reports the share of words found, and the documents with fewer than `enough`."""
+def known_words(
+    text: Text, words: Sequence[str], enough: int = 1, keep_marks: bool = False
+) -> Iterator[KnownWords]:
+    """Finally reports the share of words found, and the documents with fewer than `enough`.
+
+    With `keep_marks`, the rows include -SENTENCE, -PUNCTUATION, and -DROPPED for any other word.
+    """
     translate = Translation(words)
     every, known = _Tally(), _Tally()
     short: list[str] = []
@@ -64,7 +69,13 @@ def known_words(text: Text, words: Sequence[str], enough: int = 1) -> Iterator[K
             for document in np.flatnonzero(is_short)[: _MOST_NAMED - len(short)]
         ]
         short_count += int(is_short.sum())
-        yield KnownWords(rows[places], ends, finished, lengths)
+        if keep_marks:
+            rows = np.where(rows == ABSENT, -np.minimum(batch.tokens, DROPPED), rows)
+            yield KnownWords(
+                np.delete(rows, marks), marks - np.arange(len(marks)), finished, lengths
+            )
+        else:
+            yield KnownWords(rows[places], ends, finished, lengths)
     note(f"{known.total / every.total:.1%} of {counted(every.total, 'token')} are in the space")
     if short:
         few = "no known word" if enough == 1 else f"fewer than {enough} known words"
