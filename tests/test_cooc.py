@@ -12,7 +12,8 @@ from support import as_lines, random_documents
 from semtools.counting.contexts import count_text
 from semtools.counting.job import CountOptions
 from semtools.formats.documents.folders import document_files
-from semtools.formats.documents.reader import ReadOptions, read_corpus
+from semtools.formats.documents.options import ReadOptions
+from semtools.formats.documents.reader import read_corpus
 from semtools.runtime import threads
 from semtools.runtime.spill_file import SpillFile
 from semtools.runtime.spilling import MemoryBudget

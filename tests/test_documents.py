@@ -51,13 +51,12 @@ def test_prose_is_not_taken_for_a_table(sh):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("d.csv", "spor,top attı\nekonomi,faiz\n", "--text-field"),
+        ("d.csv", "spor,top\nekonomi,faiz\n", "--text-field"),
         ("d.csv", "label,text\nspor,top, attı\n", "line 2"),
         ("d.csv", 'label,text\nspor,top\nx,"faiz\n', "quoted"),
         ("d.csv", "text,Text\na,b\n", "two fields"),
         ("d.jsonl", '{"text":"a"}\n{"text":', "line 2"),
-        ("d.jsonl", '{"body":"a"}\n', "--text-field"),
-        ("d.txt", "__label__a __label__b text\n", "one label"),
+        ("d.jsonl", '{"q":"a b","r":"c d"}\n', "fields q, r; name one with --text-field"),
         ("d.vec", "2 5\n" + "a 0.1 0.2 -0.3 0.4 0.5\n" * 2, "vectors"),
         ("d.pdf", "%PDF-1.4 words", "PDF"),
     ],

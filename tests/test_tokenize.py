@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from semtools.formats.documents.folders import document_files
-from semtools.formats.documents.reader import ReadOptions, read_corpus
+from semtools.formats.documents.options import ReadOptions
+from semtools.formats.documents.reader import read_corpus
 from semtools.text import tokenizer
 from semtools.text.tokenizer import Text, spell_documents
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from semtools.api.feature_tables import holds_table, read_features
+from semtools.api.feature_tables import read_features
 from semtools.api.keywords import refuse_unless
 from semtools.api.lists import labels_in, words_in
 from semtools.api.table_input import Selection, TableInput, find_space, open_space
@@ -32,6 +32,7 @@ from semtools.classification.features import (
 from semtools.classification.reading import SPACE_SOURCES, read_dataset
 from semtools.classification.terms import FAMILIES
 from semtools.errors import UsageError
+from semtools.formats.detection import holds_features
 from semtools.formats.streams.sources import Source
 from semtools.runtime.spill_file import SpillFile
 from semtools.runtime.spilling import MemoryBudget
@@ -60,7 +61,9 @@ class Opener:
     ) -> Examples:
         """The training input. `sets` are the feature sets that were asked for, if any."""
         first = self._source(inputs[0] if inputs else None)
-        if isinstance(first, Table) or (first and holds_table(first, self.text_options.fields)):
+        if isinstance(first, Table) or (
+            first and holds_features(first, self.text_options.reading())
+        ):
             refuse_unless(False, "to documents", features=sets or None, space=space_option)
             table = self._table(inputs, first, self.selection)
             schema = table_schema(table)
@@ -74,7 +77,10 @@ class Opener:
         if uses_space:
             space = open_space(find_space(space_option, False), self.selection.max_words)
         like = space.settings if space and not space.is_foreign else None
-        text = self.text_options.open(inputs, like, opened={first.path: first} if first else {})
+        opened = {first.path: first} if first else {}
+        text = self.text_options.open(
+            inputs, like, opened=opened, labels="ignored" if self._labels else "needed"
+        )
         usual = FOR_TOKENS if text.corpus.tokenized else FOR_RAW_TEXT
         fallback = ["tfidf"] if self.selection.vocab is not None else usual
         chosen = {n: _blocks(sets or CLASSIFIERS[n].features or fallback) for n in classifiers}
@@ -93,7 +99,9 @@ class Opener:
             text = self.text_options.open(inputs, schema.settings, owner, unit)
             return map(self._relabelled, read_dataset(text, schema, MemoryBudget(0, SpillFile())))
         first = self._source(inputs[0] if inputs else None)
-        is_text = isinstance(first, Source) and not holds_table(first, self.text_options.fields)
+        is_text = isinstance(first, Source) and not holds_features(
+            first, self.text_options.reading()
+        )
         if not first or (is_text and isinstance(first, Source) and first.head):
             raise UsageError(f"{owner} is for tables, and this is not one; make both alike")
         table = self._table(inputs, first, replace(self.selection, max_words=None, vocab=None))

@@ -6,8 +6,9 @@ from typing import Unpack
 from semtools.api.calling import Streamed, public
 from semtools.api.keywords import Count, File, Labels, RunKeywords, Words, refuse_unless
 from semtools.api.table_input import Selection, TableInput, read_input
+from semtools.formats.detection import NPZ
 from semtools.formats.documents.tokenized import tokenized_settings
-from semtools.formats.streams.archive import Archive, is_archive
+from semtools.formats.streams.archive import Archive
 from semtools.formats.streams.sources import STANDARD_INPUT, Source
 from semtools.formats.tables.npz import read_npz
 from semtools.formats.tables.projector import with_names
@@ -53,7 +54,7 @@ def _describe(path: str) -> dict[str, str]:
     with Source(path) as source:
         if settings := tokenized_settings(source.opening.partition("\n")[0]):
             return {"kind": "documents", **_readable(settings)}
-        if not is_archive(source):
+        if not NPZ.test(source):
             return _table_properties(read_as_saved(source))
         archive = Archive(source)
         about = dict(archive.about)

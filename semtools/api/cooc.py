@@ -15,8 +15,10 @@ from semtools.counting.job import CountOptions
 from semtools.counting.shards import Shards
 from semtools.counting.windows import SIDES, WEIGHTS, WIDEST_WINDOW
 from semtools.errors import SemError
+from semtools.formats.detection import holds_counts
+from semtools.formats.documents.options import LabelUse
 from semtools.formats.streams.sources import Source
-from semtools.formats.tables.reader import is_table, read_table
+from semtools.formats.tables.reader import read_table
 from semtools.runtime.spilling import MemoryBudget
 from semtools.table import Table
 from semtools.text.vocabulary import Pruning
@@ -83,12 +85,12 @@ def _count_here(
         source = Source(os.fspath(item), text_options.encoding) if is_file else None
         if isinstance(item, Table):
             shards.take(f"input {number}", item)
-        elif source and is_table(source):
+        elif source and holds_counts(source):
             with source:
                 shards.take(source.name, read_table(source))
         else:
             texts.append(item)
-            if source and os.path.isfile(item):
+            if source and os.path.isfile(item) and not source.is_sheet:
                 source.close()
             elif source:
                 opened[source.path] = source
@@ -100,7 +102,10 @@ def _count_here(
         raise SemError("nothing says how these counts were made; count the text separately")
     if texts or like is None:
         is_html = counting.context == "html"
-        text = text_options.open(texts, like, "the counts", opened=opened, html_lists=is_html)
+        labels: LabelUse = "needed" if counting.columns == "classes" else "ignored"
+        text = text_options.open(
+            texts, like, "the counts", opened=opened, html_lists=is_html, labels=labels
+        )
         text = text.with_terms(pruning.terms)
         if like is None:
             return count_text(text, counting, pruning, budget)

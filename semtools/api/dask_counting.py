@@ -21,7 +21,8 @@ from semtools.counting.job import CountOptions
 from semtools.counting.shards import Placement, Plan, Shards
 from semtools.errors import NoWordsError, SemError, UsageError
 from semtools.formats.documents.folders import DocumentFile, document_files
-from semtools.formats.documents.reader import ReadOptions, read_corpus, read_html_lists
+from semtools.formats.documents.options import ReadOptions
+from semtools.formats.documents.reader import read_corpus, read_html_lists
 from semtools.runtime import threads
 from semtools.runtime.progress import track
 from semtools.runtime.spilling import MemoryBudget

@@ -1,53 +1,22 @@
-"""Telling a table of features from documents, and reading it for sem-classify."""
+"""Reading a table of features for sem-classify."""
 
 from dataclasses import replace
 
 from semtools.api.table_input import Selection
 from semtools.api.text_input import TextOptions
 from semtools.errors import UsageError
-from semtools.formats.documents.structured import Fields
-from semtools.formats.lists import LABEL
-from semtools.formats.streams.records import Layout, clean, column_name, find_layout, is_number
+from semtools.formats.documents.options import Fields
+from semtools.formats.streams.records import Layout, clean, column_name, find_layout
 from semtools.formats.streams.sources import Source
-from semtools.formats.tables.arff import is_arff
-from semtools.formats.tables.reader import is_table, read_table
-from semtools.formats.tables.word2vec import is_word2vec
+from semtools.formats.tables.reader import read_table
 from semtools.runtime.progress import some
 from semtools.table import Table
 
-# In words. A longer cell is taken for a text.
-_LONGEST_NAME = 4
 _ROWS_JUDGED = 20
 
 
 def _layout(source: Source) -> Layout | None:
-    return find_layout(source, lambda cells: False, "\t;, ")
-
-
-def holds_table(source: Source, fields: Fields) -> bool:
-    """Another tool's table has no text column, and short cells of which some are numbers."""
-    if fields.text or source.opening.lstrip().startswith(("{", "__label__")):
-        return False
-    if is_table(source) or is_arff(source):
-        return True
-    layout = _layout(source)
-    header = list(map(column_name, layout.sample[0].cells)) if layout else []
-    if not {*fields.names("text"), "tokens"}.isdisjoint(header):
-        return False
-    if is_word2vec(source) or not layout or layout.width < 2:
-        return is_word2vec(source)
-    label_names = (*LABEL, *fields.names("label"))
-    extra_columns = {at for at, name in enumerate(header) if name in ("id", *label_names)}
-    rows = layout.sample[1:_ROWS_JUDGED] or layout.sample
-    cells = [cell for row in rows for at, cell in enumerate(row.cells) if at not in extra_columns]
-    numbers = sum(map(is_number, cells))
-    if set(header).isdisjoint(label_names):
-        return 2 * numbers >= len(cells) > 0 and _are_short(cells)
-    return numbers > 0 and _are_short(cells)
-
-
-def _are_short(cells: list[str]) -> bool:
-    return all(len(cell.split()) <= _LONGEST_NAME for cell in cells)
+    return find_layout(source, lambda cells: False, "\t;, ", quiet=True)
 
 
 def read_features(source: Source | Table, options: TextOptions, selection: Selection) -> Table:

@@ -7,8 +7,9 @@ from typing import Any
 from semtools.api.keywords import File, FileName
 from semtools.api.results import Tokenized
 from semtools.api.text_input import TextOptions
+from semtools.formats.detection import NPZ
 from semtools.formats.documents.tokenized import tokenized_settings
-from semtools.formats.streams.archive import Archive, is_archive
+from semtools.formats.streams.archive import Archive
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.npz import read_npz
 from semtools.formats.tables.reader import checked_table, read_table, with_texts_down
@@ -24,7 +25,7 @@ def load(path: File) -> Any:
             text = TextOptions().open(path, opened={path: source})
             corpus = text.corpus
             return Tokenized(corpus.batches, text.settings, corpus.whole_files, False).collected()
-        if not is_archive(source):
+        if not NPZ.test(source):
             return read_table(source).collected()
         archive = Archive(source)
         if archive.about.get("kind") != "model":

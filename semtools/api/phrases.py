@@ -48,7 +48,7 @@ def phrases(
     if min_length > max_length:
         raise UsageError("--min-length is more than --max-length; swap them")
     budget, listing = memory_budget(memory), Destination.of(save) if save else None
-    text = TextOptions(keywords).open(inputs)
+    text = TextOptions(keywords).open(inputs, labels="ignored")
     if join and "phrases" in text.settings:
         raise UsageError(
             "this text has its phrases joined already; give --join the text without them"

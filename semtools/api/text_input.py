@@ -5,20 +5,17 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeAlias
 
-import webencodings
-
 from semtools.api.keywords import FileName, OneOf, Pairs, RunKeywords, Words, given
 from semtools.api.lists import pairs_in, words_in
 from semtools.api.results import Tokenized
 from semtools.corpus import Corpus
 from semtools.errors import SemError, UsageError
 from semtools.formats.documents.folders import document_files
-from semtools.formats.documents.in_memory import documents_in
-from semtools.formats.documents.plain import document_batches
-from semtools.formats.documents.reader import ReadOptions, read_corpus, read_html_lists
-from semtools.formats.documents.structured import Fields
+from semtools.formats.documents.in_memory import batches_of
+from semtools.formats.documents.options import Fields, LabelUse, ReadOptions
+from semtools.formats.documents.reader import read_corpus, read_html_lists
 from semtools.formats.lists import read_lemmas
-from semtools.formats.streams.sources import STANDARD_INPUT, Source
+from semtools.formats.streams.sources import STANDARD_INPUT, Source, find_encoding
 from semtools.settings import LISTS, TEXT_KEYS, Settings, as_list, differences, text_settings
 from semtools.table import Table
 from semtools.text.lookup import RowFinder, settings_of
@@ -81,7 +78,7 @@ class TextOptions:
         self.lang: str = self.given.get("lang", _DEFAULTS["lang"])
         self.encoding: str = self.given.get("encoding", _DEFAULTS["encoding"])
         self.fields = Fields(*(self.given.get(f"{role}_field") for role in vars(Fields())))
-        if not webencodings.lookup(self.encoding):
+        if not find_encoding(self.encoding):
             raise UsageError(f"unknown encoding '{self.encoding}'; try utf-8, cp1254 or iso-8859-9")
         if not re.fullmatch(r"auto|[a-z]{2,3}", self.lang):
             raise UsageError(f"--lang {self.lang} is not a language code; give one like tr or en")
@@ -90,9 +87,20 @@ class TextOptions:
         return TextOptions({name: value for name, value in self.given.items() if name not in names})
 
     def reading(
-        self, unit: str | None = None, opened: dict[str, Source] | None = None
+        self,
+        unit: str | None = None,
+        opened: dict[str, Source] | None = None,
+        like: Settings | None = None,
+        labels: LabelUse = "ignored",
     ) -> ReadOptions:
-        return ReadOptions(self.encoding, self.given.get("unit", unit), self.fields, opened or {})
+        return ReadOptions(
+            self.encoding,
+            self.given.get("unit", unit),
+            self.fields,
+            opened or {},
+            pretokenized="pretokenized" in self.given or "pretokenized" in (like or {}),
+            labels=labels,
+        )
 
     def open(
         self,
@@ -102,18 +110,19 @@ class TextOptions:
         unit: str | None = None,
         opened: dict[str, Source] | None = None,
         html_lists: bool = False,
+        labels: LabelUse = "shown",
     ) -> Text:
         """The documents. `like` holds the settings of a space or model that they must match."""
-        items = listed(inputs)
+        items, reading = listed(inputs), self.reading(unit, opened, like, labels)
         if paths := file_names(items):
             read = read_html_lists if html_lists else read_corpus
-            corpus = read(document_files(paths), self.reading(unit, opened))
+            corpus = read(document_files(paths), reading)
         elif html_lists or "unit" in self.given:
             raise UsageError("--context html and --unit read files; give the pages as Paths")
         elif len(items) == 1 and isinstance(items[0], Tokenized):
             corpus = items[0].corpus()
         else:
-            corpus = Corpus(document_batches(documents_in(items, self.fields)))
+            corpus = Corpus(batches_of(items, reading))
         return self.text(corpus, like, owner)
 
     def open_for(self, space: Table, inputs: Texts) -> tuple[Text, list[str]]:

@@ -25,7 +25,7 @@ Options: TypeAlias = dict[str, Option]
 
 
 def _field(role: str, more: str = "") -> Option:
-    return Option(f"The CSV, TSV or JSON field that holds the {role}.{more}")
+    return Option(f"The column or field that holds the {role}.{more}")
 
 
 # The options that mean the same in every command that has them.
@@ -59,7 +59,7 @@ SHARED: Options = {
     "pretokenized": Option("Split at spaces and keep each spelling as it is."),
     "encoding": Option("Of the documents, unless they start with a BOM; utf-8 if unset."),
     "unit": Option("A document: by default a line, or a folder's file."),
-    "text_field": _field("text", " For CoNLL-U, form or lemma."),
+    "text_field": _field("text", " For a treebank, form or lemma."),
     "label_field": _field("label"),
     "id_field": _field("id"),
     "group_field": _field("group"),

@@ -9,3 +9,19 @@ FORM = ("form", "word", "token", "kelime", "sozcuk")
 LEMMA = ("lemma", "stem", "kok", "govde")
 CHILD = ("child", "cocuk", "alt")
 PARENT = ("parent", "ebeveyn", "ust")
+TOTAL = ("total", "totals", "grandtotal", "sum", "toplam", "geneltoplam")
+
+# In a table of documents, these names settle a column's role.
+TEXT = ("text", "metin")
+CLASS = ("label", "class", "etiket", "sinif")
+# These only suggest one.
+LIKE_TEXT = (
+    *("texts", "fulltext", "content", "body", "document", "article", "sentence", "review"),
+    *("tweet", "comment", "message", "abstract", "icerik", "haber", "cumle", "yorum", "mesaj"),
+)
+LIKE_CLASS = (
+    *("labels", "category", "author", "sentiment", "polarity", "emotion", "topic", "genre"),
+    *("target", "kategori", "yazar", "duygu", "durum", "konu", "tur"),
+)
+# Columns whose values repeat, and that nobody means as classes.
+NO_CLASS = ("", "split", "fold", "date", "time", "url", "title", "name", "tarih", "baslik")

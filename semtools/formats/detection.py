@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import takewhile
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from semtools.corpus import TextBatch
-from semtools.formats.documents.options import Fields, ReadOptions
+from semtools.formats import shapes
+from semtools.formats.documents.options import ReadOptions
 from semtools.formats.streams.header import declared_kind
-from semtools.formats.streams.records import Layout, column_name, find_layout
 from semtools.formats.streams.sources import Source
 
 if TYPE_CHECKING:
@@ -24,137 +23,203 @@ class Format(NamedTuple):
 
     name: str
     test: Test
+    way_out: str = ""
     # In formats.documents: (source, origin, options) -> batches.
     documents: str = ""
     # In formats.tables: (source, most rows wanted) -> table.
     table: str = ""
-    way_out: str = ""
+    # In formats.streams: makes the source give CSV, which is then read like any other.
+    as_csv: str = ""
 
 
 def _starts(signature: bytes) -> Test:
-    pattern = re.compile(signature, re.DOTALL)
-    return lambda source: pattern.match(source.head)
+    """The file's first bytes."""
+    return lambda source: re.match(signature, source.head, re.DOTALL)
 
 
 def _opens(text: str, *suffixes: str) -> Test:
-    pattern = re.compile(text)
-    return lambda source: source.suffix in suffixes or pattern.match(source.opening)
+    """Its first characters, or its extension."""
+    return lambda source: source.suffix in suffixes or re.match(text, source.opening)
 
 
-VECTORS_HEADER = re.compile(r"(\d{1,18}) (\d{1,18}) *\n")
-FLOAT = re.compile(r"(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf)")
-
-
-def trailing_numbers(line: str) -> int:
-    """How many numbers end the line, leaving one field for the key."""
-    return len(list(takewhile(FLOAT.fullmatch, line.rstrip(" ").split(" ")[:0:-1])))
-
-
-def opening_lines(source: Source) -> list[str]:
-    lines = source.opening.split("\n", 20)
-    return [
-        line
-        for line in lines[: None if source.is_short and len(lines) < 21 else -1]
-        if line.strip()
-    ]
-
-
-def _may_be_vectors(source: Source) -> bool:
-    if VECTORS_HEADER.match(source.opening):
-        return True
-    lines = opening_lines(source)
-    widths = [trailing_numbers(line) for line in lines]
-    # Two words and a number are a count, and a tab marks a table.
-    is_counts = all(
-        w == 1 and len(line.split()) == 3 for w, line in zip(widths, lines, strict=True)
+def _zipped(member: bytes, *suffixes: str) -> Test:
+    """A zip with a member whose name starts so, among the first, or with this extension."""
+    return lambda source: (
+        source.head.startswith(b"PK\3\4")
+        and (source.suffix in suffixes or re.search(rb"(?s)PK\x03\x04.{26}" + member, source.head))
     )
-    return bool(widths) and widths[0] > 0 and not is_counts and "\t" not in lines[0]
 
 
-_VECTOR_ROWS = r"(\d+ \d+ *\n)?(\S+( -?\d+\.\d+(e-?\d+)?){5,}+ ?\n){2}"
-_TRIPLE = r"[^\t\n]+\t[^\t\n]+\t\d[-+\d.,eE]*(\n+|\Z)"
-# A header that names two words; rows of two words and a number; the corner of a square table.
-_FOREIGN_COUNTS = re.compile(
-    r'(?i)\A(.*\n){0,3}[ "]*(word|kelime) ?1[ "]*[\t;, ][ "]*(word|kelime) ?2'
-    rf"|\A(({_TRIPLE}){{20}}|({_TRIPLE}){{1,19}}\Z)"
-    r'|\A"?(word)?"?(?P<mark>[\t;,])(?P<first>[^\t;,\n]+)(?P=mark).*\n(?P=first)(?P=mark)'
+def _is_workbook(source: Source) -> object:
+    is_old = source.head.startswith(_OLE) and (
+        source.suffix == ".xls" or "Workbook".encode("utf-16-le") in source.head
+    )
+    return (is_old and source.suffix not in (".doc", ".ppt")) or _ZIPPED_WORKBOOK(source)
+
+
+_OLE = b"\xd0\xcf\x11\xe0"
+_ZIPPED_WORKBOOK = _zipped(
+    rb"(xl/|mimetype.{0,60}opendocument\.spreadsheet)", ".xlsx", ".xlsm", ".ods"
 )
-_TEXT_COLUMN = re.compile(r'(?:text|meti\u0307?n)[ "]*[\t;,\n]')
+_XML_START = r"(?s)\s*+(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
+_ARFF_START = r"(?i)(?:\s*%.*\n)*+\s*@relation\s"
+_PANDOC = "convert it with pandoc -t plain"
+_NO_TEXT = "move it away"
+_TO_CSV = "save it as CSV or Parquet"
 
-NPZ = Format("an NPZ table", _starts(rb"PK\x03\x04"), table="reader:read_archive")
+NPZ = Format(
+    "an NPZ table", _starts(rb"PK\x03\x04.{26}[\w.-]{1,100}\.npy"), table="reader:read_archive"
+)
 MATRIX_MARKET = Format(
-    "a MatrixMarket table", _opens("%%MatrixMarket"), table="matrix_market:read_matrix_market"
+    "a MatrixMarket table",
+    _opens(r"(?i)\s*%%?MatrixMarket"),
+    table="matrix_market:read_matrix_market",
 )
-ARFF = Format("an ARFF table", _opens(r"(?i)(?:\s*%.*\n)*+\s*@relation\s"), table="arff:read_arff")
-OUR_TABLE = Format(
-    "a table", lambda source: declared_kind(source.opening), table="reader:read_delimited"
-)
-VECTORS = Format("a file of word vectors", _may_be_vectors, table="word2vec:read_word2vec")
+ARFF = Format("an ARFF table", _opens(_ARFF_START), table="arff:read_arff")
+OUR_TABLE = Format("a table", lambda s: declared_kind(s.opening), table="reader:read_delimited")
+VECTORS = Format("a file of word vectors", shapes.may_be_vectors, table="word2vec:read_word2vec")
+NUMBERS = Format("a table of numbers", shapes.is_numbers, table="reader:read_delimited")
 DELIMITED = Format(
     "CSV or TSV",
-    _opens("(?!)", ".csv", ".tsv"),
-    "structured:read_delimited",
-    "reader:read_delimited",
+    lambda source: source.is_sheet or source.suffix in (".csv", ".tsv"),
+    documents="delimited:read_delimited",
+    table="reader:read_delimited",
 )
-PLAIN = Format("plain text", bool, "reader:read_plain")
+VERTICAL = Format("a vertical file", shapes.is_vertical, documents="tagged:read_vertical")
+PLAIN = Format("plain text", bool, documents="reader:read_plain")
 
-# Formats that a signature marks. The first whose test passes is the one.
+# Formats that a signature marks, whatever the command wants. The first that fits is the one.
 MARKED = (
     NPZ,
-    Format("a PDF", _starts(b"%PDF-"), way_out="convert it with pdftotext"),
-    Format("RTF", _starts(rb"\{\\rtf"), way_out="convert it with pandoc -t plain"),
-    Format("an Office file", _starts(rb"\xd0\xcf\x11\xe0"), way_out="save it as text"),
-    Format("a picture", _starts(rb"\x89PNG|\xff\xd8\xff"), way_out="move it away"),
+    Format("a Word document", _zipped(b"word/", ".docx"), documents="word:read_word"),
+    Format("a slide show", _zipped(b"ppt/", ".pptx"), "save its outline as text"),
+    Format("a workbook", _is_workbook, as_csv="sheets:open_workbook"),
+    Format("Parquet", _starts(rb"PAR1[\x00-\x1f]"), as_csv="sheets:open_parquet"),
+    Format("an EPUB book", _zipped(b"mimetype.{0,60}epub", ".epub"), _PANDOC),
+    Format("an OpenDocument file", _zipped(b"mimetype.{0,60}opendocument", ".odt"), _PANDOC),
+    Format("a zip archive", _starts(rb"PK(\x03\x04|\x05\x06)"), "unpack it with unzip"),
+    Format("a tar archive", _starts(rb".{257}ustar(\x00|  \x00)"), "unpack it with tar -xf"),
+    Format("a 7z or RAR archive", _starts(rb"7z\xbc\xaf|Rar!\x1a"), "unpack it with 7z x"),
+    Format("LZ4 data", _starts(rb"\x04\x22\x4d\x18"), "pipe it through lz4 -dc"),
+    Format("compressed data", _starts(rb"\x1f[\x8b\x9d]"), "pipe it through gzip -dc"),
+    Format("a PDF", _starts(rb"\s*%PDF-"), "convert it with pdftotext"),
+    Format("PostScript", _starts(b"%!PS"), "convert it with ps2ascii"),
+    Format("RTF", _starts(rb"\{\\rtf"), _PANDOC),
+    Format("an old or locked Office file", _starts(_OLE), "save it as .docx or .xlsx, unlocked"),
+    Format("a picture", _starts(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*"), _NO_TEXT),
+    Format(
+        "a picture, sound or film",
+        _starts(rb"RIFF.{4}(WAVE|AVI |WEBP)|ID3[\2-\4]|OggS\x00|fLaC[\x00\x80]|\x00...ftyp"),
+        _NO_TEXT,
+    ),
+    Format(
+        "an SQLite database", _starts(b"SQLite format 3\0"), "query it with sqlite3 -csv -header"
+    ),
+    Format("an Arrow or Feather file", _starts(rb"ARROW1\x00|FEA1|\xff{4}...\x00"), _TO_CSV),
+    Format("an HDF5 file", _starts(rb"\x89HDF"), _TO_CSV),
+    Format("data of R or SPSS", _starts(rb"RD[XA][23]\n|X\n\x00{3}|\$FL[23]@"), _TO_CSV),
+    Format("a numpy array", _starts(rb"\x93NUMPY"), "save it with numpy.savetxt"),
     Format(
         "a fastText model",
-        _starts(rb"\xba\x16\x4f\x2f"),
-        way_out="give the .vec file that was written with it",
+        # Old models have no signature, and start with their options as small integers.
+        _starts(rb"\xba\x16\x4f\x2f|[^\x00].\x00\x00([\x01-\x7f]\x00{3}){7}"),
+        "give the .vec file that was written with it",
     ),
     Format(
-        "a pickle, which is never loaded",
-        _starts(rb"\x80[\2-\5]"),
-        way_out="save it in word2vec format",
+        "a pickle, which is never loaded", _starts(rb"\x80[\2-\5]"), "save it in word2vec format"
     ),
+    Format("a Git LFS pointer", _starts(b"version https://git-lfs"), "fetch it with git lfs pull"),
     MATRIX_MARKET,
     ARFF,
 )
-# Signs that a list or a table may show by chance, and that count only where documents are wanted.
+# Signs that a list or a table may show by chance, and that count only where documents may come.
 LIKELY = (
     OUR_TABLE,
-    VECTORS._replace(test=_opens(_VECTOR_ROWS)),
+    VECTORS._replace(test=shapes.is_vectors),
     Format(
         "HTML",
         _opens(
-            r"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype\s+html|html|head|body)\b",
-            ".html",
-            ".htm",
-            ".xhtml",
+            f"(?i){_XML_START}<(!doctype\\s+html|html|head|body)[\\s>]", ".html", ".htm", ".xhtml"
         ),
-        "html:read_html",
+        documents="html:read_html",
     ),
-    Format(
-        "JSON Lines",
-        _opens(r'\s*\{\s*"[^"\n]*"\s*:', ".jsonl", ".ndjson"),
-        "structured:read_json_lines",
-    ),
-    Format("JSON", _opens("(?!)", ".json"), way_out="give one object a line, as jq -c '.[]' does"),
-    Format("fastText lines", _opens(r"\s*__label__"), "structured:read_fasttext"),
+    Format("a MediaWiki dump", _opens(_XML_START + "<mediawiki"), "run wikiextractor on it"),
+    Format("a picture", _opens(_XML_START + r"<(!DOCTYPE )?svg\b"), _NO_TEXT),
     Format(
         "CoNLL-U",
-        _opens(r"(?m)\s*(?:#.*\n|\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}$", ".conllu"),
-        "structured:read_conllu",
+        _opens(r"(?m)\s*+(?:#.*\n|\n)*+1(?:-\d+)?(?:\t[^\t\n]+){9}$", ".conllu"),
+        documents="conllu:read_conllu",
+    ),
+    VERTICAL,
+    Format(
+        "WikiExtractor's output",
+        _opens(r"\s*<doc id=.*\b(url|title)=.*>\n(?!\s*<(?!/doc>))"),
+        documents="tagged:read_wikiextractor",
+    ),
+    Format("XML", shapes.is_xml, documents="xml_documents:read_xml"),
+    Format(
+        "subtitles",
+        _opens(r"\s*+(WEBVTT\b|(\d+ *\n)?\d+:\d\d:\d\d[,.]\d+ *--> *\d)", ".srt", ".vtt"),
+        documents="subtitles:read_cues",
+    ),
+    Format("subtitles", _opens(r"\s*\[Script Info\]"), documents="subtitles:read_dialogue"),
+    Format("a notebook", _opens(r'\{\s*"cells": *\[', ".ipynb"), _PANDOC),
+    Format("JSON", shapes.is_json, documents="json_records:read_json"),
+    Format(
+        "JSON Lines",
+        _opens(r'\s*+\{\s*"[^"\n]*"\s*:', ".jsonl", ".ndjson"),
+        documents="json_records:read_json_lines",
+    ),
+    Format("LaTeX", _opens(r"(?:\s*%.*\n)*+\s*\\document(class|style)\b"), _PANDOC),
+    Format("a web archive", _opens(r"WARC/\d\.\d+\n"), "extract its pages with warcio"),
+    Format("a Praat file", _opens('File type = "ooTextFile'), "save a tier as a table in Praat"),
+    Format("a CHAT transcript", _opens(r"@(UTF8|Begin)\n"), "convert it with CLAN's flo"),
+    Format(
+        "a treebank in brackets",
+        _opens(r"\s*+\( ?(ROOT|TOP|S|\d)?\s*\([A-Z\d][\w=-]*\s+\([A-Z\d][\w$=-]*\s"),
+        "write its leaves as lines of text",
     ),
 )
+_FASTTEXT = Format("fastText lines", shapes.is_fasttext, documents="fasttext:read_fasttext")
 
 
 def _first(formats: tuple[Format, ...], source: Source) -> Format | None:
-    return next((format for format in formats if format.test(source)), None)
+    for format in formats:
+        if format.test(source):
+            return format
+    return None
+
+
+def _marked(source: Source) -> Format | None:
+    """The format whose signature the file has. A sheet is turned into CSV, and has none."""
+    found = None if source.is_sheet else _first(MARKED, source)
+    if found and found.as_csv:
+        resolve_name(f"semtools.formats.streams.{found.as_csv}")(source)
+        return None
+    return found
 
 
 def detect(source: Source, reading: ReadOptions) -> Format:
-    """The format of a file that should hold documents."""
-    found = _first(MARKED + LIKELY, source)
-    return found or (DELIMITED if table_layout(source, reading.fields) else PLAIN)
+    """The format of a file that may hold documents."""
+    found = _marked(source) or _first((OUR_TABLE,) if source.is_sheet else LIKELY, source)
+    if found is ARFF and shapes.has_arff_text(source, reading.fields):
+        return ARFF._replace(documents="arff:read_arff")
+    if found:
+        return found
+    is_declared = DELIMITED.test(source) or any(vars(reading.fields).values())
+    if _FASTTEXT.test(source) and not (is_declared and shapes.names_text(source, reading.fields)):
+        return _FASTTEXT
+    if shapes.names_text(source, reading.fields):
+        return DELIMITED
+    # What follows is judged by shape alone, which --unit line overrides.
+    if reading.unit != "line" or is_declared:
+        if not reading.fields.text and NUMBERS.test(source):
+            return NUMBERS
+        if not DELIMITED.test(source) and shapes.is_tagged_tokens(source):
+            return VERTICAL
+    if is_declared or (reading.unit is None and not reading.in_folder and shapes.is_rows(source)):
+        return DELIMITED
+    return PLAIN
 
 
 def document_reader(
@@ -162,51 +227,47 @@ def document_reader(
 ) -> Callable[[Source, "Origin", ReadOptions], Iterator[TextBatch]]:
     found = detect(source, reading)
     if not found.documents:
-        raise source.error(f"this is {found.name}, not text; {found.way_out or 'give documents'}")
+        way_out = found.way_out or "give documents"
+        if found is NUMBERS and not DELIMITED.test(source):
+            way_out += ", or read it as text with --unit line"
+        raise source.error(f"this is {found.name}, not text; {way_out}")
     return resolve_name(f"semtools.formats.documents.{found.documents}")
 
 
 def table_reader(source: Source) -> Callable[[Source, int | None], "Table"]:
     # --encoding is for documents alone.
     source.forget_encoding()
-    if not (found := _first(MARKED, source)):
+    found = _marked(source)
+    if not found:
         source.look_further()
-        found = VECTORS if VECTORS.test(source) else DELIMITED
+        found = VECTORS if not source.is_sheet and VECTORS.test(source) else DELIMITED
     if not found.table:
-        raise source.error(f"this is {found.name}, not a table; {found.way_out}")
+        way_out = found.way_out or "for text, start with sem-cooc"
+        raise source.error(f"this is {found.name}, not a table; {way_out}")
     return resolve_name(f"semtools.formats.tables.{found.table}")
 
 
 def require_rows(source: Source, wanted: str, way_out: str = "give text, TSV or CSV") -> None:
-    """Refuse a file that cannot hold the rows of a list."""
-    if found := _first(MARKED, source):
+    """Make a sheet readable as rows, and refuse a file that cannot hold those of a list."""
+    found = _marked(source)
+    if not found and (likely := _first(LIKELY, source)):
+        # A list may begin with <s> or {, but not with a whole page or record.
+        is_markup = likely.name in ("HTML", "JSON", "JSON Lines") or source.suffix == ".xml"
+        found = likely if is_markup else None
+    if found:
         raise source.error(f"this is {found.name}, not {wanted}; {found.way_out or way_out}")
 
 
 def holds_counts(source: Source) -> bool:
     """For sem-cooc, which takes both counts and documents."""
-    found = _first((NPZ, MATRIX_MARKET, OUR_TABLE), source)
-    return bool(found or _FOREIGN_COUNTS.match(source.opening[:8192]))
+    if found := _marked(source):
+        return found in (NPZ, MATRIX_MARKET)
+    return bool(OUR_TABLE.test(source)) or shapes.is_counts(source)
 
 
-def table_layout(source: Source, fields: Fields) -> Layout | None:
-    """A file not named as a table is one only if it has a text column and rows to match."""
-    is_declared = DELIMITED.test(source) or any(vars(fields).values())
-    if not is_declared and not _TEXT_COLUMN.search(source.opening[:1000].lower()):
-        return None
-    text_names = set(fields.names("text"))
-
-    def is_header(cells: list[str]) -> bool:
-        return not text_names.isdisjoint(map(column_name, cells[:200]))
-
-    layout = find_layout(source, is_header)
-    if is_declared or layout is None:
-        return layout
-    header = layout.sample[0].cells
-    is_even = 2 * sum(len(row.cells) == layout.width for row in layout.body) >= len(layout.body)
-    is_named = any(
-        layout.column(fields.names(role)) is not None for role in ("id", "label", "group")
-    )
-    is_terse = all(len(cell.split()) <= 3 for cell in header)
-    is_table = layout.has_header and layout.width > 1 and is_terse and (is_even or is_named)
-    return layout if is_table else None
+def holds_features(source: Source, reading: ReadOptions) -> bool:
+    """For sem-classify, which takes both tables and documents."""
+    found = detect(source, reading)
+    if found in (PLAIN, DELIMITED):
+        return not reading.fields.text and shapes.is_features(source, reading.fields)
+    return bool(found.table) and not found.documents

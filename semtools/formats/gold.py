@@ -3,7 +3,7 @@
 from collections import Counter
 
 from semtools.evaluation import Analogies, Classes, Gold, Similarities
-from semtools.formats.column_names import FIRST, LABEL, SECOND, WORD
+from semtools.formats.column_names import FIRST, LABEL, SECOND, TOTAL, WORD
 from semtools.formats.detection import require_rows
 from semtools.formats.streams.records import (
     Row,
@@ -33,6 +33,8 @@ def read_gold(source: Source) -> list[Gold]:
     rows = [row for row in rows if not row.cells[0].startswith(_REMARKS) and row.cells[0] != "#"]
     if not layout or not rows:
         raise source.error(f"it lists nothing; {_SHAPES}")
+    if len(rows) > 1 and _is_summary(rows[-1].cells):
+        note(f"{source.name}: leaving out line {rows.pop().line}, which sums up the others")
     if all(len(row.cells) == 1 for row in rows):
         # Many section lines can hide from the layout that spaces separate the rest.
         rows = [Row(line, cells[0].split()) for line, cells in rows]
@@ -42,7 +44,7 @@ def read_gold(source: Source) -> list[Gold]:
         return [Analogies([_cells(source, row, words) for row in rows])]
     if first is not None and second is not None:
         words = [first, second]
-    elif layout.has_header:
+    elif layout.has_header and _is_header(layout.sample[0].cells):
         return [_classes(source, rows, [layout.column(WORD) or 0, layout.column(LABEL) or 0])]
     elif words and sorted(words + numbers) == [words[0], words[0] + 1]:
         return [_classes(source, rows, sorted(words + numbers))]
@@ -65,6 +67,13 @@ def _is_header(cells: list[str]) -> bool:
     fields = ((FIRST, SECOND), (WORD, LABEL))
     is_pair = any(names & set(one) and names & set(other) for one, other in fields)
     return is_pair and not any(map(is_number, cells))
+
+
+def _is_summary(cells: list[str]) -> bool:
+    """Such as `Total,,412.5`: a pair that begins with such a word has a second, and no gap."""
+    words = [column_name(cell) for cell in cells if cell and not is_number(cell)]
+    is_named_so = len(words) == 1 and words[0] in (*TOTAL, "average", "mean", "ortalama")
+    return is_named_so and len(cells) > 2 and not all(cells[:3])
 
 
 def _columns(rows: list[Row]) -> tuple[list[int], list[int]]:

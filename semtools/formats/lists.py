@@ -1,5 +1,7 @@
 """Small files of words: lists, labels, pairs, lemmas and concept trees."""
 
+from dataclasses import replace
+
 from semtools.formats.column_names import CHILD, FIRST, FORM, LABEL, LEMMA, PARENT, SECOND, WORD
 from semtools.formats.detection import require_rows
 from semtools.formats.streams.records import (
@@ -13,8 +15,6 @@ from semtools.formats.streams.records import (
 )
 from semtools.formats.streams.sources import Source
 from semtools.runtime.progress import note
-
-__all__ = ["LABEL"]
 
 
 def list_layout(source: Source, *fields: tuple[str, ...]) -> Layout:
@@ -37,10 +37,10 @@ def read_fields(path: str, shape: str, *fields: tuple[str, ...]) -> tuple[Source
         layout = list_layout(source, *fields)
         if len(fields) == 1:
             layout = _word_list_layout(source, layout)
-        places = [layout.column(field) or 0 for field in fields]
+        places = [place for field in fields if (place := layout.column(field)) is not None]
+        wanted = places if len(places) == len(fields) else range(len(fields))
         rows = []
         for line, cells in read_rows(source, layout):
-            wanted = places if layout.has_header else range(len(fields))
             if max(wanted) >= len(cells):
                 raise source.error(f"a cell is missing; write each row as {shape}", line)
             rows.append(Row(line, [clean(cells[place]) for place in wanted]))
@@ -49,17 +49,21 @@ def read_fields(path: str, shape: str, *fields: tuple[str, ...]) -> tuple[Source
 
 def _word_list_layout(source: Source, layout: Layout) -> Layout:
     """`word` and `name` are words too, so they head a list only at its very top."""
-    if not layout.has_header:
+    if not layout.has_header or source.has_header:
         return layout
     header = layout.sample[0]
     above = [line.strip() for line in source.opening.split("\n")[: header.line - 1]]
     is_alone = layout.width == 1
-    if any(map(is_number, header.cells)) or any(line and " " not in line for line in above):
+    # In one column only a blank line tells a title from an entry of several words.
+    is_below_entries = any(line and " " not in line for line in above) or (
+        is_alone and above and above[-1]
+    )
+    if is_below_entries or any(map(is_number, header.cells)):
         return find_layout(source, lambda cells: False) or layout
-    if is_alone and (above or not header.cells[0].lower().startswith(("word", "kelime", "sözcük"))):
-        return layout if above else Layout(layout.delimiter, layout.sample, has_header=False)
+    if is_alone and layout.header[0] in ("name", "id") and not above:
+        return replace(layout, has_header=False)
     if is_alone:
-        note(f"{source.name}: taking '{header.cells[0]}' on the first line as a header")
+        note(f"{source.name}: taking '{header.cells[0]}' on line {header.line} as a header")
     return layout
 
 

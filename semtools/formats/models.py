@@ -12,7 +12,8 @@ from semtools.classification.fitted import RULES, expect
 from semtools.classification.model import Baselines, Model
 from semtools.classification.reading import SPACE_SOURCES
 from semtools.classification.terms import FAMILIES
-from semtools.formats.streams.archive import Archive, is_archive, json_array, write_archive
+from semtools.formats.detection import NPZ
+from semtools.formats.streams.archive import Archive, json_array, write_archive
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
 from semtools.table import Table
@@ -68,7 +69,7 @@ def _rule_arrays(prefix: str, rule: Any) -> dict[str, Array]:
 
 def read_model(source: Source) -> Model:
     """Kernels trust a model, so every shape and index is checked here."""
-    archive = Archive(source) if is_archive(source) else None
+    archive = Archive(source) if NPZ.test(source) else None
     if not archive or archive.about.get("kind") != "model":
         raise source.error("this is not a model; make one with sem-classify --save")
     about = archive.about

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -16,6 +17,8 @@ _SYSTEM_FILE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _AUTHOR_TITLE = re.compile(r"([^_/]+)_[^/]+")
+_TRAINING = ("train", "training", "egitim", "eğitim")
+_HELD_OUT = ("test", "testing", "dev", "val", "valid", "validation", "eval")
 
 
 class DocumentFile(NamedTuple):
@@ -45,6 +48,23 @@ def document_files(inputs: Sequence[str]) -> list[DocumentFile]:
             origin = Origin(full, f"{full}:", label if label != name else "", full)
             files.append(DocumentFile(os.path.join(path, inner), origin, True))
     return files
+
+
+def refuse_splits_as_classes(files: Sequence[DocumentFile]) -> None:
+    """In `corpus/train/CLASS/` the first level of folders is not the class."""
+    labels = {file.origin.label for file in files} - {""}
+    # Such as C50train and 20news-bydate-test.
+    training = [label for label in sorted(labels) if label.lower().endswith(_TRAINING)]
+    held_out = [label for end in _HELD_OUT for label in labels if label.lower().endswith(end)]
+    if not training or not held_out or not labels <= {*training, *held_out}:
+        return
+    file = next(file for file in files if file.origin.label == training[0])
+    root = printable(file.path).rpartition(f"/{training[0]}/")[0]
+    train, test = (shlex.quote(f"{root}/{label}") for label in (training[0], held_out[0]))
+    raise SemError(
+        f"the folders {training[0]} and {held_out[0]} are parts of a corpus, not classes; "
+        f"run sem-classify {train} --test {test}"
+    )
 
 
 def _shown(path: str) -> str:

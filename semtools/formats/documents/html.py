@@ -1,18 +1,27 @@
 """The readable text of an HTML page, and the items of its lists."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from semtools.corpus import TextBatch
+from semtools.formats.documents.markup import use_declared_encoding
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin, plain_batches
 from semtools.formats.streams.sources import Source
 
-_UNSEEN = ["script", "style", "template", "noscript", "svg"]
+_UNSEEN = ["script", "style", "template", "noscript", "svg", "iframe", "noframes", "noembed"]
 _BLOCKS = (
     "title,p,div,li,dt,dd,td,th,caption,option,h1,h2,h3,h4,h5,h6,blockquote,pre,section,article,"
-    "header,footer,nav,aside,figcaption,button,label,summary,ul,ol,table,hr"
+    "header,footer,nav,aside,figcaption,button,label,summary,ul,ol,table,hr,center,address,main,"
+    "figure,form,fieldset,legend,details,dialog,dl,dir,menu,hgroup,search,textarea,select,"
+    "optgroup,listing,xmp,marquee,rt"
+)
+# In XHTML these may close themselves. As HTML, the rest of the page would be their content.
+_SELF_CLOSED = re.compile(
+    r"(?i)<(script|style|title|textarea|iframe|noscript|template|object|select|noframes)"
+    r"(\s[^<>]*)?/>"
 )
 _BREAK = "\u2029"
 # HTML's own limits are larger, but a wider span says nothing about a column.
@@ -27,7 +36,8 @@ def read_html(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[
 def _parse(source: Source) -> Any:
     from selectolax.lexbor import LexborHTMLParser
 
-    page = LexborHTMLParser(b"".join(source.text()).decode())
+    use_declared_encoding(source)
+    page = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", b"".join(source.text()).decode()))
     page.strip_tags(_UNSEEN)
     for node in page.css("br"):
         node.insert_after(" ")

@@ -1,18 +1,23 @@
-"""What a user may say about how documents are read."""
+"""What a caller may say about how documents are read."""
 
 from dataclasses import dataclass, field
+from typing import Literal, Protocol
 
-from semtools.formats.column_names import GROUP, LABEL
-from semtools.formats.streams.records import column_name
+from semtools.errors import SemError
 from semtools.formats.streams.sources import CHUNK_BYTES, Source
-from semtools.runtime.progress import some
+from semtools.runtime.progress import note
 
-_USUAL_NAMES = {
-    "id": ("id",),
-    "label": tuple(name for name in LABEL if name != "cluster"),
-    "group": GROUP,
-    "text": ("text", "metin"),
-}
+LabelUse = Literal["ignored", "shown", "needed"]
+
+
+class Input(Protocol):
+    """A file, or what stands for one in messages."""
+
+    name: str
+    # Whether its first rows are all there is.
+    is_short: bool
+
+    def error(self, problem: str, line: int | None = None) -> SemError: ...
 
 
 @dataclass(frozen=True)
@@ -24,31 +29,9 @@ class Fields:
     group: str | None = None
     text: str | None = None
 
-    def names(self, role: str) -> tuple[str, ...]:
-        given = getattr(self, role)
-        return (column_name(given),) if given else _USUAL_NAMES[role]
-
-    def places(self, source: Source, header: list[str], line: int) -> list[int | None]:
-        """Where the id, label, group and text are among these field names."""
-        names, places = list(map(column_name, header)), []
-        for role in _USUAL_NAMES:
-            name = next((name for name in self.names(role) if name in names), None)
-            if name is None and (role == "text" or getattr(self, role)):
-                raise source.error(
-                    f"no field is called '{getattr(self, role) or role}' among {some(header, 6)}; "
-                    f"add a header or name one with --{role}-field",
-                    line,
-                )
-            if name and names.count(name) > 1:
-                raise source.error(f"two fields are called '{name}'; rename one", line)
-            places.append(None if name is None else names.index(name))
-        return places
-
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read documents."""
-
     encoding: str = "utf-8"
     unit: str | None = None
     fields: Fields = field(default_factory=Fields)
@@ -57,6 +40,17 @@ class ReadOptions:
     chunk_bytes: int = CHUNK_BYTES
     # Whether the file being read was found in a folder.
     in_folder: bool = False
+    # Whether a treebank is to give its own tokens, and not the text as it was written.
+    pretokenized: bool = False
+    # A doubt about which field is the label is passed over, noted or an error.
+    labels: LabelUse = "shown"
+    _noted: set[str] = field(default_factory=set)
 
     def open(self, path: str) -> Source:
         return self.opened.pop(path, None) or Source(path, self.encoding)
+
+    def note(self, source: Input, message: str) -> None:
+        """Say it of the first file only, since a folder may hold thousands alike."""
+        if message not in self._noted:
+            self._noted.add(message)
+            note(f"{source.name}: {message}")

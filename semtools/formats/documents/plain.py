@@ -24,13 +24,6 @@ class Origin(NamedTuple):
     group: str = ""
 
 
-class Document(NamedTuple):
-    id: str
-    label: str
-    group: str
-    text: str
-
-
 def plain_batches(chunks: Iterable[bytes], origin: Origin, unit: str) -> Iterator[TextBatch]:
     number = 1
     for text in cut_after_words(_UNITS[unit](_without_last_newlines(chunks))):
@@ -97,27 +90,6 @@ def cut_after_words(chunks: Iterable[bytes]) -> Iterator[bytes]:
             held.append(chunk[cut:])
     if held:
         yield b"".join(held)
-
-
-def document_batches(documents: Iterable[Document]) -> Iterator[TextBatch]:
-    held: list[Document] = []
-    size = 0
-    for document in documents:
-        held.append(document)
-        size += len(document.text) + 1
-        if size >= _LARGE:
-            yield _batch(held)
-            held, size = [], 0
-    if held:
-        yield _batch(held)
-
-
-def _batch(documents: list[Document]) -> TextBatch:
-    ids, labels, groups, texts = map(list, zip(*documents, strict=True))
-    lines = [text.strip().replace("\r\n", "\n").replace("\n", "\r") for text in texts]
-    return TextBatch(
-        "\n".join([*lines, ""]).encode(errors="replace"), Documents(ids, labels, groups)
-    )
 
 
 def merge_small(batches: Iterable[TextBatch], size: int = _LARGE) -> Iterator[TextBatch]:

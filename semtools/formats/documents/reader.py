@@ -7,13 +7,12 @@ from itertools import chain
 
 from semtools.corpus import Corpus, TextBatch
 from semtools.formats.detection import document_reader
-from semtools.formats.documents.folders import DocumentFile
+from semtools.formats.documents.batches import row_batches
+from semtools.formats.documents.folders import DocumentFile, refuse_splits_as_classes
 from semtools.formats.documents.html import page_lists
-from semtools.formats.documents.options import ReadOptions as ReadOptions
+from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import (
-    Document,
     Origin,
-    document_batches,
     merge_small,
     plain_batches,
 )
@@ -24,6 +23,8 @@ from semtools.settings import TEXT_KEYS, Settings, describe, differences
 
 
 def read_corpus(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
+    if reading.labels == "needed":
+        refuse_splits_as_classes(files)
     first = reading.open(files[0].path)
     tokenized = _tokenized(first)
 
@@ -63,8 +64,9 @@ def _batches(
     reading: ReadOptions,
     tokenized: Settings | None,
 ) -> Iterator[TextBatch]:
-    read = document_reader(source, reading)
     own = _tokenized(source)
+    if not own:
+        read = document_reader(source, reading)
     if own != tokenized and differences(own or {}, tokenized or {}, TEXT_KEYS):
         ways = (f"tokenised with {describe(s, s)}" if s else "raw text" for s in (own, tokenized))
         raise source.error("this is {} and the first input is {}; give one kind".format(*ways))
@@ -83,15 +85,16 @@ def read_plain(source: Source, origin: Origin, reading: ReadOptions) -> Iterator
 def read_html_lists(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
     """Every item of every list as a document, with the list as its group."""
 
-    def items() -> Iterator[Document]:
+    def items() -> Iterator[tuple[str, str, str, str]]:
         for path, origin, _ in files:
             with reading.open(path) as source:
-                document_reader(source, reading)
+                if not _tokenized(source):
+                    document_reader(source, reading)
                 if _tokenized(source) or "<" not in source.opening:
                     raise source.error(
                         "--context html needs raw HTML pages; give the pages themselves"
                     )
                 for number, texts in enumerate(page_lists(source)):
-                    yield from (Document("", "", f"{origin.name}:{number}", text) for text in texts)
+                    yield from (("", "", f"{origin.name}:{number}", text) for text in texts)
 
-    return Corpus(document_batches(items()))
+    return Corpus(row_batches(items(), Origin("", "")))

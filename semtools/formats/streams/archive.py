@@ -32,10 +32,6 @@ _LONGEST_DESCRIPTOR = 24
 BLOCK_BYTES = 1 << 23
 
 
-def is_archive(source: Source) -> bool:
-    return source.head.startswith(b"PK\x03\x04")
-
-
 def json_array(value: Any) -> Array:
     """Text as UTF-8 JSON bytes: numpy's string arrays are as wide as the longest word."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)

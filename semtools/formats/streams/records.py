@@ -1,25 +1,38 @@
 """Rows and cells, as people and spreadsheets save them. Every delimited file is read from here."""
 
-import csv
 import re
 import unicodedata
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from importlib.util import find_spec, module_from_spec
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from semtools.formats.streams.header import split_settings
+from semtools.formats.streams.header import declared_kind, split_settings
 from semtools.formats.streams.sources import Source
 from semtools.runtime.progress import note
 
 _SAMPLE_ROWS = 200
+_SAMPLE_LINES = 10 * _SAMPLE_ROWS
 _MOST_TITLE_ROWS = 8
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 
-csv.field_size_limit(2**31 - 1)
+_SPACED_CELL = re.compile(r'"((?:[^"\\\s]|\\.)(?:[^"\\]|\\.)*)"(?!\S)|(\S+)')
+
+
+def _own_csv() -> Any:
+    """A copy of the csv parser for long cells: its limit belongs to all who import the module."""
+    spec: Any = find_spec("_csv")
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(2**31 - 1)
+    return module
+
+
+_csv = _own_csv()
 
 
 class Row(NamedTuple):
@@ -35,6 +48,8 @@ class Layout:
     # The header, or the first row of a table that has none, then some more rows.
     sample: list[Row]
     has_header: bool
+    # False for TSV in which a quote is a character like any other.
+    is_quoted: bool = True
 
     @property
     def header(self) -> list[str]:
@@ -69,11 +84,42 @@ def is_number(cell: str) -> bool:
 
 
 def find_layout(
-    source: Source, is_header: Callable[[list[str]], bool], delimiters: str = "\t;,"
+    source: Source,
+    is_header: Callable[[list[str]], bool],
+    delimiters: str = "\t;,",
+    quiet: bool = False,
 ) -> Layout | None:
     """None if the file is blank. A header is sought below any title; without one, rows decide."""
-    lines = source.opening.split("\n")
-    lines = lines[: _SAMPLE_ROWS * 10] if source.is_short or len(lines) == 1 else lines[:-1]
+    lines = source.opening.split("\n", _SAMPLE_LINES)
+    if len(lines) > _SAMPLE_LINES or (not source.is_short and len(lines) > 1):
+        lines.pop()
+    if source.has_header:
+        return Layout(",", rows, has_header=True) if (rows := _sample(lines, ",")) else None
+    layout = _layout(lines, is_header, "," if source.is_sheet else delimiters)
+    if layout and not (layout.has_header or quiet):
+        note_title(source, layout)
+    if layout and layout.delimiter == "\t" and _has_bare_quotes(lines, layout):
+        return replace(layout, is_quoted=False)
+    return layout
+
+
+def note_title(source: Source, layout: Layout) -> None:
+    first = layout.sample[0].line
+    if "".join(source.opening.split("\n", first)[: first - 1]).strip(' \t;,"'):
+        note(f"{source.name}: taking what stands above line {first} as a title")
+
+
+def _has_bare_quotes(lines: list[str], layout: Layout) -> bool:
+    """Whether a row stands in the file just as it was read, with a quote that opens a cell."""
+    return any(
+        any(cell.startswith('"') for cell in cells) and lines[line - 1] == "\t".join(cells)
+        for line, cells in layout.sample
+    )
+
+
+def _layout(
+    lines: list[str], is_header: Callable[[list[str]], bool], delimiters: str
+) -> Layout | None:
     readings = {mark: _sample(lines, mark) for mark in delimiters}
     if not any(readings.values()):
         return None
@@ -88,7 +134,8 @@ def find_layout(
                 # A full row of single words is no title, so what follows is no header.
                 break
     if _evenness(readings[ranked[0]]) < 0.7:
-        return Layout("\t", _sample(lines, "\t"), has_header=False)
+        mark = delimiters[0]
+        return Layout(mark, readings[mark], has_header=False) if readings[mark] else None
     rows = readings[ranked[0]]
     titles = 0
     if _usual([_filled(row) for row in rows]) > 1:
@@ -96,14 +143,12 @@ def find_layout(
             titles += 1
             if titles == len(rows):
                 return Layout(ranked[0], rows, has_header=False)
-    if titles:
-        note(f"{source.name}: taking what stands above line {rows[titles].line} as a title")
     return Layout(ranked[0], rows[titles:], has_header=False)
 
 
 def _sample(lines: list[str], delimiter: str) -> list[Row]:
     rows: list[Row] = []
-    with suppress(csv.Error):
+    with suppress(_csv.Error):
         rows.extend(islice(_rows(lines, delimiter), _SAMPLE_ROWS))
     return rows
 
@@ -127,68 +172,114 @@ def _evenness(rows: list[Row]) -> float:
     return widths.count(_usual(widths)) / len(widths) if _usual(widths) > 1 else 0
 
 
-def read_rows(source: Source, layout: Layout) -> Iterator[Row]:
-    """The rows below the header, without blank ones and without repeats of the header."""
+def read_rows(source: Source, layout: Layout, keep_empty: bool = False) -> Iterator[Row]:
+    """The rows below the header, without blank ones and without repeats of the header.
+
+    With `keep_empty`, a row that is blank on purpose, as `""` is, comes with no cells.
+    """
     first = layout.sample[0]
-    line = first.line
+    line, last_name = first.line, first.cells[-1] if layout.has_header else None
+    # Every line of a Parquet file, and of a sheet of one column, is a row.
+    every_line = source.has_header or (source.is_sheet and layout.width == 1)
+    empty_mark = ("" if every_line else '"') if keep_empty else None
+    rows = _rows(source.lines(), layout.delimiter, first.line, empty_mark, layout.is_quoted)
     try:
-        for line, cells in _rows(source.lines(), layout.delimiter, first.line):
-            is_header = layout.has_header and cells[1:] == first.cells[1:]
-            if not (is_header and clean(cells[0]) == clean(first.cells[0])):
-                yield Row(line, cells)
-    except csv.Error:
+        for row in islice(rows, layout.has_header, None):
+            line, cells = row
+            # In one column, a cell that is like the header may well be data.
+            is_like_header = len(cells) > 1 and cells[-1] == last_name
+            if not (is_like_header and list(map(clean, cells)) == list(map(clean, first.cells))):
+                yield row
+    except _csv.Error:
         raise source.error(
             "a quoted cell after this is not closed properly; mend it", line
         ) from None
 
 
-def _rows(lines: Iterable[str], delimiter: str, start: int = 1) -> Iterator[Row]:
+def _rows(
+    lines: Iterable[str],
+    delimiter: str,
+    start: int = 1,
+    empty_mark: str | None = None,
+    is_quoted: bool = True,
+) -> Iterator[Row]:
+    """A blank row is left out unless its line holds `empty_mark`."""
     lines = islice(lines, start - 1, None)
-    split = _split_tabs(lines) if delimiter == "\t" else _split_quoted(lines, delimiter)
-    for line, cells in split:
-        if any(cell and not cell.isspace() for cell in cells):
-            yield Row(line + start, cells)
-
-
-def _split_quoted(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    ended = (line + "\n" for line in lines)
     if delimiter == " ":
-        yield from enumerate(line.split() for line in ended)
-        return
-    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 0
+        split = ((number, _split_spaces(line), line) for number, line in enumerate(lines))
+    elif delimiter != "\t":
+        split = _split_quoted(lines, delimiter)
+    elif is_quoted:
+        split = _split_tabs(lines)
+    else:
+        split = ((number, line.split("\t"), line) for number, line in enumerate(lines))
+    for number, cells, text in split:
+        if cells and (cells[0].strip() or "".join(cells).strip()):
+            yield Row(number + start, cells)
+        elif empty_mark is not None and empty_mark in text:
+            yield Row(number + start, [])
+
+
+# Each row's first line, counted from 0, its cells, and the text of one of its lines.
+_Split = Generator[tuple[int, list[str], str], None, None]
+
+
+def _split_spaces(line: str) -> list[str]:
+    """R and stylo put names in quotes."""
+    if '"' not in line:
+        return line.split()
+    return [name.replace('\\"', '"') or bare for name, bare in _SPACED_CELL.findall(line)]
+
+
+def _split_quoted(lines: Iterable[str], delimiter: str) -> _Split:
+    text = ""
+    ended = ((text := line) + "\n" for line in lines)
+    reader = _csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = 0
     for cells in reader:
-        yield line, cells
-        line = reader.line_num
+        yield number, cells, text
+        number = reader.line_num
 
 
-def _split_tabs(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+def _split_tabs(lines: Iterable[str]) -> _Split:
     """Spreadsheets quote cells, and most programs do not: a quote counts only if well formed."""
     source = iter(lines)
     ahead: deque[str] = deque()
-    number = 0
+    number = width = 0
     while (line := ahead.popleft() if ahead else next(source, None)) is not None:
-        cells, taken = line.split("\t"), list[str]()
+        cells, length = line.split("\t"), 1
         if line.startswith('"') or '\t"' in line:
-            following = _continuation(ahead, source, taken, line.count("\t"))
-            try:
-                cells = next(csv.reader(chain([line + "\n"], following), "excel-tab", strict=True))
-            except csv.Error:
-                ahead.extendleft(reversed(taken))
-                taken = []
-        yield number, cells
-        number += 1 + len(taken)
+            cells, length = _unquoted(line, cells, width, ahead, source)
+        yield number, cells, line
+        number += length
+        width = len(cells) if line else width
 
 
-def _continuation(
-    ahead: deque[str], source: Iterator[str], taken: list[str], tabs: int
-) -> Iterator[str]:
-    """The lines that an open quote may run on to: any but a row like the one it began in."""
-    while (line := ahead.popleft() if ahead else next(source, None)) is not None:
-        taken.append(line)
-        if tabs and line.count("\t") == tabs and '"\t' not in line:
-            return
-        yield line + "\n"
+def _unquoted(
+    line: str, cells: list[str], width: int, ahead: deque[str], source: Iterator[str]
+) -> tuple[list[str], int]:
+    """A row's cells and number of lines. Tabs alone give `cells`; `width` is the last row's."""
+    # A line is a whole row if it is as wide as the last, or holds a quote as a word by itself.
+    has_lone_quote = not width and '"' in cells[:-1] and not declared_kind(line)
+    is_whole = len(cells) == width > 1 or has_lone_quote or line == '"'
+    taken: list[str] = []
+
+    def continuation() -> Iterator[str]:
+        while (more := ahead.popleft() if ahead else next(source, None)) is not None:
+            taken.append(more)
+            is_alike = more.count("\t") == len(cells) - 1
+            if is_alike and (is_whole or (len(cells) > 1 and '"\t' not in more)):
+                return
+            yield more + "\n"
+
+    with suppress(_csv.Error):
+        parsed = next(
+            _csv.reader(chain([line + "\n"], continuation()), delimiter="\t", strict=True)
+        )
+        if not is_whole or len(parsed) == len(cells):
+            return parsed, 1 + len(taken)
+    ahead.extendleft(reversed(taken))
+    return cells, 1
 
 
 def decimal_mark(source: Source, cells: Iterable[str], are_counts: bool = False) -> str:

@@ -1,5 +1,6 @@
 """Opening what a command reads: files and pipes, compressed or not, as bytes or as text."""
 
+import codecs
 import io
 import mmap
 import os
@@ -7,6 +8,7 @@ import re
 import stat
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import chain
 from typing import IO, Any
@@ -22,7 +24,11 @@ CHUNK_BYTES = 1 << 20
 _PEEK_BYTES = 1 << 12
 _HEAD_BYTES = 1 << 16
 _LONGEST_HEAD = 1 << 26
-_COMPRESSED = re.compile(rb"\x1f\x8b|BZh\d(1AY&SY|\x17rE8)|\xfd7zXZ\x00|\x28\xb5\x2f\xfd")
+# The groups are xopen's names for the formats. pzstd begins with a frame that is to be skipped.
+_COMPRESSED = re.compile(
+    rb"(?P<gz>\x1f\x8b)|(?P<bz2>BZh\d(?:1AY&SY|\x17rE8))|(?P<xz>\xfd7zXZ\x00)"
+    rb"|(?P<zst>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
+)
 _COMPRESSED_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$")
 
 
@@ -34,6 +40,19 @@ def suffix_of(path: str) -> str:
 def printable(path: str) -> str:
     """A file name as text, even if its bytes are not UTF-8."""
     return os.fsencode(path).decode(errors="backslashreplace")
+
+
+@cache
+def find_encoding(name: str) -> Any:
+    """The encoding that the web or Python knows by this name, or None."""
+    if found := webencodings.lookup(name):
+        return found
+    try:
+        # Python also has codecs that are not for text, such as hex.
+        "a".encode(name)
+    except (LookupError, ValueError):
+        return None
+    return webencodings.Encoding(name, codecs.lookup(name))
 
 
 class Source:
@@ -49,11 +68,15 @@ class Source:
             raise UsageError("no input; name a file or pipe one in (--help has examples)")
         self._file = _open(path)
         self._stream: IO[bytes] = self._file
-        if _COMPRESSED.match(self._file.peek(10)):
+        if compressed := _COMPRESSED.match(self._file.peek(10)):
             from xopen import xopen
 
-            self._stream = xopen(self._file, "rb", threads=0)
+            kind: Any = compressed.lastgroup
+            self._stream = xopen(self._file, "rb", threads=0, format=kind)
         self._piped = 0
+        self._converted: Iterator[bytes] | None = None
+        # What is certain of a spreadsheet or Parquet file once it is read as CSV.
+        self.is_sheet = self.has_header = False
         self.head = self._read(_HEAD_BYTES)
         # Whether the head is all there is.
         self.is_short = len(self.head) < _HEAD_BYTES
@@ -74,12 +97,25 @@ class Source:
     @cached_property
     def opening(self) -> str:
         """The head as text, however it decodes."""
-        text, _ = webencodings.decode(self.head, self.encoding or "utf-8")
+        try:
+            text, _ = webencodings.decode(self.head, find_encoding(self.encoding or "utf-8"))
+        except UnicodeError:
+            text = ""
         return str(text if self._is_verbatim else text.replace("\r\n", "\n").replace("\r", "\n"))
 
     def forget_encoding(self) -> None:
-        self.encoding = None
+        self.use_encoding(None)
+
+    def use_encoding(self, name: str | None) -> None:
+        self.encoding = name
         self.__dict__.pop("opening", None)
+
+    def become_csv(self, chunks: Iterator[bytes], has_header: bool) -> None:
+        """From now on give this UTF-8 text, which is made from `seekable()`."""
+        self._converted, self.is_sheet, self.has_header = chunks, True, has_header
+        self.head = self._read(_HEAD_BYTES)
+        self.is_short = len(self.head) < _HEAD_BYTES
+        self.forget_encoding()
 
     def look_further(self) -> None:
         """Make the head hold a few whole lines, however wide a table is."""
@@ -106,34 +142,61 @@ class Source:
 
     def whole(self) -> Any:
         """All the bytes as a buffer. A plain file is mapped, so only what is used is read."""
-        descriptor = self._file.fileno()
-        is_plain = self._stream is self._file and stat.S_ISREG(os.fstat(descriptor).st_mode)
-        if is_plain and not self.is_short and self._file.tell() == len(self.head):
-            return mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ)
+        if self._is_plain_file:
+            return mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
         content = bytearray()
         for chunk in self.chunks():
             content += chunk
         return content
 
+    def seekable(self) -> IO[bytes]:
+        """All the bytes as a file, for formats whose index is at the end. A pipe is held whole."""
+        if not self._is_plain_file:
+            return io.BytesIO(self.whole())
+        self._file.seek(0)
+        return self._stream
+
+    @property
+    def _is_plain_file(self) -> bool:
+        if self._stream is not self._file or self._converted or self.is_short:
+            return False
+        is_regular = stat.S_ISREG(os.fstat(self._file.fileno()).st_mode)
+        return is_regular and self._file.tell() == len(self.head)
+
+    @contextmanager
+    def parsed_as(self, name: str) -> Iterator[None]:
+        """Turn whatever a format's library raises into one message."""
+        try:
+            yield
+        except (SemError, MemoryError):
+            raise
+        except BaseException as failure:
+            # A panic in a library written in Rust is no Exception.
+            if not isinstance(failure, Exception) and type(failure).__name__ != "PanicException":
+                raise
+            cause = " ".join(str(failure).split())[:100]
+            raise self.error(f"not a whole {name} ({cause}); save or copy it again") from None
+
     def text(self, size: int = CHUNK_BYTES) -> Iterator[bytes]:
         """The content as UTF-8, with every kind of line end as a line feed."""
-        if self.opening.count("\0") > 2 + len(self.opening) // 50:
+        if not self.is_sheet and self.opening.count("\0") > 2 + len(self.opening) // 50:
             raise self.error("this is binary data, or UTF-16 without a byte-order mark; give text")
         line = 1
         newlines = io.IncrementalNewlineDecoder(None, translate=not self._is_verbatim)
         try:
             pieces, _ = webencodings.iter_decode(
-                self.chunks(size), self.encoding or "utf-8", "strict"
+                self.chunks(size), find_encoding(self.encoding or "utf-8"), "strict"
             )
             for piece in chain(pieces, [None]):
                 chunk = newlines.decode(piece or "", final=piece is None).encode()
                 line += count_lines(chunk)
                 yield chunk
-        except UnicodeDecodeError as failure:
+        except UnicodeError as failure:
             way_out = "save it as UTF-8"
             if self.encoding:
                 way_out = "name its encoding, such as --encoding cp1254 for Turkish Windows files"
-            line += failure.object[: failure.start].count(b"\n")
+            if isinstance(failure, UnicodeDecodeError):
+                line += failure.object[: failure.start].count(b"\n")
             raise self.error(
                 f"not valid {self.encoding or 'utf-8'} text; {way_out}", line
             ) from None
@@ -156,6 +219,11 @@ class Source:
             yield from block.decode().removesuffix("\n").split("\n")
 
     def _read(self, size: int) -> bytes:
+        if self._converted:
+            converted = b""
+            while len(converted) < size and (more := next(self._converted, b"")):
+                converted += more
+            return converted
         try:
             chunk = self._stream.read(size)
         except Exception as failure:

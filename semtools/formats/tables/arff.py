@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semtools.formats.detection import ARFF
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.cells import from_cells
@@ -22,18 +21,15 @@ from semtools.table import Table
 
 _ESCAPES = {"\\": "\\", "'": "'", "\n": "n", "\r": "r", "\t": "t", "%": "%"}
 _ESCAPED = str.maketrans({plain: "\\" + code for plain, code in _ESCAPES.items()})
-_UNESCAPED = {code: plain for plain, code in _ESCAPES.items()}
-_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
+_TOKEN = re.compile(r"""'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|%.*|[{}]|[^\s,{}%]+""")
 _BARE = re.compile(r"[^'\"{}%]*")
 _TYPES = {
     **dict.fromkeys(("numeric", "real", "integer"), "numeric"),
     **dict.fromkeys(("string", "date"), "text"),
     "{": "nominal",
 }
-_MISSING = "?"
+MISSING = "?"
 _NAME_COMMENT = "% name "
-
-is_arff = ARFF.test
 
 
 class _Attribute(NamedTuple):
@@ -50,17 +46,27 @@ class _Attribute(NamedTuple):
 
     def cells(self, token: str | None) -> dict[int, float]:
         """A nominal value's cells, by place in `columns`. A sparse row omits the first value."""
-        if token == _MISSING:
+        if token == MISSING:
             # An attribute of one value marks presence, and absence is written as missing.
             return dict.fromkeys(range(len(self.columns)), np.nan) if len(self.values) > 1 else {}
-        place = 0 if token is None else self.values[_unquoted(token)]
+        place = 0 if token is None else self.values[unquoted(token)]
         return {0: place} if len(self.values) == 2 else {place: 1}
 
 
-def _unquoted(token: str) -> str:
+def unquoted(token: str) -> str:
     if token[0] not in "'\"":
         return token
-    return re.sub(r"\\(.)", lambda escape: _UNESCAPED.get(escape[1], escape[1]), token[1:-1])
+    return "\\".join(
+        part.replace("\\n", "\n").replace("\\r", "\r").replace("\\t", "\t").replace("\\", "")
+        for part in token[1:-1].split("\\\\")
+    )
+
+
+def row_cells(tokens: list[str], width: int) -> dict[int, str]:
+    """A dense or sparse row's values by attribute. ValueError if it is neither."""
+    if tokens[0] == "{" and tokens[-1] == "}":
+        return dict(zip(map(int, tokens[1:-1:2]), tokens[2:-1:2], strict=True))
+    return dict(zip(range(width), tokens, strict=True))
 
 
 def _tokens(line: str) -> list[str]:
@@ -72,9 +78,9 @@ def _tokens(line: str) -> list[str]:
 
 def read_arff(source: Source, limit: int | None = None) -> Table:
     lines = enumerate(source.lines(), 1)
-    attributes = _attributes(source, lines)
+    attributes = read_attributes(source, lines)
     texts = [at for at, attribute in enumerate(attributes) if attribute.type == "text"]
-    label_at = _class_place(attributes)
+    label_at = class_place(attributes)
     heads: list[str] = []
     first_column = {}
     for at, attribute in enumerate(attributes):
@@ -87,29 +93,25 @@ def read_arff(source: Source, limit: int | None = None) -> Table:
     never_zero = {at for at in nominal if len(attributes[at].values) != 2}
     names: list[str] = []
     labels, columns, data, is_sparse = [], [], [], False
-    for line, name, tokens in _rows(source, lines):
+    for line, name, tokens in read_data(source, lines):
         try:
-            if tokens[0] == "{" and tokens[-1] == "}":
-                cells = dict(zip(map(int, tokens[1:-1:2]), tokens[2:-1:2], strict=True))
-                is_sparse = True
-            else:
-                cells = dict(zip(range(len(attributes)), tokens, strict=True))
-            words = [cells.pop(at, _MISSING) for at in texts]
+            cells, is_sparse = row_cells(tokens, len(attributes)), is_sparse or tokens[0] == "{"
+            words = [cells.pop(at, MISSING) for at in texts]
             if label_at is not None:
                 label = cells.pop(label_at, None)
                 first = next(iter(attributes[label_at].values))
-                labels.append("" if label == _MISSING else _unquoted(label) if label else first)
+                labels.append("" if label == MISSING else unquoted(label) if label else first)
             numbers: dict[int, float | str] = {
                 first_column[at] + place: value
                 for at in (cells.keys() & nominal) | never_zero
                 for place, value in attributes[at].cells(cells.pop(at, None)).items()
             }
-            numbers |= {first_column[at]: "nan" if v == _MISSING else v for at, v in cells.items()}
+            numbers |= {first_column[at]: "nan" if v == MISSING else v for at, v in cells.items()}
             columns.append(np.array(list(numbers), np.int32))
             data.append(np.array(list(map(float, numbers.values()))))
         except (ValueError, KeyError):
             raise source.error("this row does not match the attributes; mend it", line) from None
-        name = _unquoted(words[0]) if words and words[0] != _MISSING else name
+        name = unquoted(words[0]) if words and words[0] != MISSING else name
         names.append(name or str(len(names) + 1))
     if not names:
         raise source.error("it has attributes and no rows; check the tool that wrote it")
@@ -124,7 +126,7 @@ def read_arff(source: Source, limit: int | None = None) -> Table:
     return Table("features", table.dense(), names, heads, labels=table.labels)
 
 
-def _attributes(source: Source, lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
+def read_attributes(source: Source, lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
     attributes: list[_Attribute] = []
     for line, text in lines:
         keyword, name, word, *rest = [*_TOKEN.findall(text), "", "", ""]
@@ -140,24 +142,26 @@ def _attributes(source: Source, lines: Iterator[tuple[int, str]]) -> list[_Attri
                 "only numeric, nominal, string and date attributes are read",
                 line,
             )
-        places = {value: at for at, value in enumerate(dict.fromkeys(map(_unquoted, values)))}
-        attributes.append(_Attribute(_unquoted(name), kind, places))
+        places = {value: at for at, value in enumerate(dict.fromkeys(map(unquoted, values)))}
+        attributes.append(_Attribute(unquoted(name), kind, places))
     raise source.error("it has no @data section, so it seems cut off; make it again")
 
 
-def _class_place(attributes: list[_Attribute]) -> int | None:
+def class_place(attributes: list[_Attribute]) -> int | None:
     """The last nominal attribute, as Weka has it, unless a filter has moved one called class."""
     nominal = [at for at, attribute in enumerate(attributes) if attribute.values]
     named = [at for at in nominal if attributes[at].name.lower().strip("@_") == "class"]
     return max(named or nominal, default=None)
 
 
-def _rows(source: Source, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str, list[str]]]:
+def read_data(
+    source: Source, lines: Iterator[tuple[int, str]]
+) -> Iterator[tuple[int, str, list[str]]]:
     """Each row's line, the name that a comment of ours gave it, and its tokens."""
     name = ""
     for line, text in lines:
         if text.startswith(_NAME_COMMENT + "'"):
-            name = _unquoted(text.removeprefix(_NAME_COMMENT).rstrip())
+            name = unquoted(text.removeprefix(_NAME_COMMENT).rstrip())
         if tokens := _tokens(text):
             if len(tokens) > 3 and tokens[-3::2] == ["{", "}"]:
                 note(f"{source.name}: its rows have weights, which are left out")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.formats.detection import holds_counts, table_reader
+from semtools.formats.detection import table_reader
 from semtools.formats.streams.archive import Archive, blocks_of
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.npz import read_npz
@@ -59,6 +59,3 @@ def read_delimited(source: Source, limit: int | None) -> Table:
     from semtools.formats.tables import projector, tsv_reader
 
     return projector.with_names_beside(tsv_reader.read_tsv(source, limit), source.path)
-
-
-is_table = holds_counts

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.formats.detection import (
+from semtools.formats.shapes import (
     FLOAT,
-    VECTORS,
     VECTORS_HEADER,
     opening_lines,
     trailing_numbers,
@@ -20,10 +19,6 @@ from semtools.formats.tables.tsv_writer import number_rows
 from semtools.runtime.progress import counted, note, some
 from semtools.runtime.threads import background, even_parts
 from semtools.table import Table, dimension_names
-
-
-def is_word2vec(source: Source) -> bool:
-    return bool(VECTORS.test(source))
 
 
 def read_word2vec(source: Source, limit: int | None) -> Table:

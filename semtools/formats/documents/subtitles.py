@@ -1,0 +1,46 @@
+"""Subtitles in SubRip, WebVTT and SubStation Alpha: what is said, a line for each cue."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from semtools.corpus import TextBatch
+from semtools.formats.documents.options import ReadOptions
+from semtools.formats.documents.plain import Origin, plain_batches
+from semtools.formats.streams.sources import Source
+
+# The lines after a cue's times, up to a blank line or the number or times of the next cue.
+_CUE = re.compile(rb"-->[ \t]*\d+:\d.*((?:\n(?![ \t]*(?:\d+[ \t]*\n)?\d+:\d[\d:., ]*-->).*\S.*)*)")
+_DIALOGUE = re.compile(rb"(?m)^Dialogue:(?:[^,\n]*,){9}(.*)")
+_STYLE = re.compile(rb"</?[a-zA-Z\d][^<>\n]{0,200}>|\{(?:\\|[a-zA-Z]:)[^{}\n]{0,500}\}")
+_LONGEST_CUE = 1 << 16
+
+
+def read_cues(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    def texts() -> Iterator[bytes]:
+        for block in _whole_cues(source.blocks()):
+            if cues := _CUE.findall(block):
+                yield b"\n".join([cue.strip().replace(b"\n", b"\r") for cue in cues]) + b"\n"
+
+    return _batches(texts(), origin, reading)
+
+
+def read_dialogue(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    texts = (b"\n".join([*_DIALOGUE.findall(block), b""]) for block in source.blocks())
+    return _batches((re.sub(rb"\\[Nnh]", b" ", text) for text in texts), origin, reading)
+
+
+def _whole_cues(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The text again, cut before the last cue of each block, which may go on in the next."""
+    held = b""
+    for block in blocks:
+        text = held + block
+        cut = text.rfind(b"\n\n", -_LONGEST_CUE) + 1 or len(text)
+        yield text[:cut]
+        held = text[cut:]
+    yield held
+
+
+def _batches(texts: Iterable[bytes], origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    unit = reading.unit or ("file" if reading.in_folder else "line")
+    plain = (_STYLE.sub(b"", text) if b"<" in text or b"{" in text else text for text in texts)
+    return plain_batches(plain, origin, "file" if unit == "file" else "line")
