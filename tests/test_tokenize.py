@@ -186,7 +186,8 @@ def test_forgetting_words_changes_nothing(tmp_path, monkeypatch):
     path = tmp_path / "text"
     path.write_text(" ".join(f"W{n % 97} x{n}" for n in range(2000)))
     whole = spelled(path, 200, phrases="w3 x3")
-    monkeypatch.setattr(tokenizer, "_REMEMBERED", 20)
+    monkeypatch.setattr(tokenizer, "REMEMBERED", 20)
+    monkeypatch.setattr("semtools.text.spellings.REMEMBERED", 20)
     assert spelled(path, 200, phrases="w3 x3") == whole
 
 
