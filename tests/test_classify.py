@@ -204,28 +204,28 @@ def test_bad_input(sh, documents, message):
 
 
 @pytest.mark.parametrize(
-    "options",
+    ("options", "cause"),
     [
-        "--classifier bayes",
-        "--features letters",
-        "--features space",
-        "--features tf -s space.npz",
-        "--neighbours 3",
-        "--classifier nb --cost 2",
-        "--cost nan",
-        "--classifier all --save model.npz",
-        "--classifier nb,svm --report confusion",
-        "--folds 1",
-        "--folds 0",
-        "--folds 5 --test other.tsv",
-        "--test -",
-        "--top 3",
-        "--model model.npz --classifier nb",
-        "--save same -o same",
+        ("--classifier bayes", "--classifier has no 'bayes'"),
+        ("--features letters", "--features has no 'letters'"),
+        ("--features space", "no space"),
+        ("--features tf -s space.npz", "--space applies only with --features space"),
+        ("--neighbours 3", "--neighbours applies only to --classifier knn"),
+        ("--classifier nb --cost 2", "--cost applies only to --classifier svm"),
+        ("--cost nan", "--cost nan is out of range"),
+        ("--classifier all --save model.npz", "--save applies only to one classifier"),
+        ("--classifier nb,svm --report confusion", "--report applies only to one classifier"),
+        ("--folds 1", "too few --folds"),
+        ("--folds 0", "too few --folds"),
+        ("--folds 5 --test other.tsv", "--folds applies only without --test"),
+        ("--test -", "standard input can be read only once"),
+        ("--top 3", "--top applies only to"),
+        ("--model model.npz --classifier nb", "--classifier applies only to training"),
+        ("--save same -o same", "--save and -o name the same file"),
     ],
 )
-def test_options_that_make_no_sense(sh, options):
-    assert ";" in sh.fails(f"sem-classify {options}", as_tsv(topical()), status=2)
+def test_options_that_make_no_sense(sh, options, cause):
+    assert cause in sh.fails(f"sem-classify {options}", as_tsv(topical()), status=2)
 
 
 def test_news_topics(sh, data):

@@ -14,7 +14,7 @@ from test_classify import TOPICS, as_tsv, make_space, topical
 
 from semtools.classification.classifiers import CLASSIFIERS
 from semtools.classification.dataset import Schema, joined
-from semtools.classification.reading import read_evidence
+from semtools.classification.reading import read_dataset
 from semtools.classification.terms import FAMILIES
 from semtools.corpus import Corpus
 from semtools.errors import SemError
@@ -37,13 +37,13 @@ def text_of(lines, chunk=1 << 20):
 
 def counted_terms(lines, chunk=1 << 20):
     schema = Schema(TURKISH, {name: Lexicon() for name in FAMILIES})
-    evidence = joined(read_evidence(text_of(lines, chunk), schema, MemoryBudget(), learns=True))
+    dataset = joined(read_dataset(text_of(lines, chunk), schema, MemoryBudget(), learns=True))
     terms = {}
-    for name, counts in evidence.values.items():
+    for name, counts in dataset.values.items():
         words = schema.columns[name].words()
         rows = Csr.of(counts).dense()
         terms[name] = [{words[c]: row[c] for c in np.flatnonzero(row)} for row in rows]
-    return terms, evidence.lengths.tolist(), evidence.digests
+    return terms, dataset.lengths.tolist(), dataset.digests
 
 
 def runs(units, length):
@@ -248,8 +248,8 @@ def test_damage_is_refused_or_harmless(tmp_path, rule):
             loaded.append(read_model(source))
     assert len(loaded) < len(variants) / 4
     for model in loaded:
-        [evidence] = read_evidence(text_of(["elma kedi zzz"]), model.schema, MemoryBudget())
-        assert np.isfinite(model.predict(evidence, np.arange(1))[1]).all()
+        [dataset] = read_dataset(text_of(["elma kedi zzz"]), model.schema, MemoryBudget())
+        assert np.isfinite(model.predict(dataset, np.arange(1))[1]).all()
 
 
 def test_an_unsigned_text_gets_a_verdict_and_runners_up(sh, sample):

@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 from test_classify import TOPICS, accuracies, as_tsv, make_space, topical
 
-from semtools.classification import linear_solver as dual
+from semtools.classification import linear_solver
 from semtools.sparse.csr import Csr
 from semtools.sparse.products import gram_matrix
 
@@ -109,7 +109,7 @@ def test_svm_on_sparse_rows_with_and_without_a_gram_matrix(density):
     values = (rng.random((120, 1500)) * (rng.random((120, 1500)) < shares) / 8).astype("f4")
     classes = np.arange(120) % 4
     assert gram_matrix(Csr.of(values)) == pytest.approx(values @ values.T, abs=1e-5)
-    weights, bias = dual.solve(Csr.of(values), classes, 4, 1.0)
+    weights, bias = linear_solver.solve(Csr.of(values), classes, 4, 1.0)
     reference = LinearSVC(tol=1e-8, dual=False).fit(values, classes)
     assert values @ weights + bias == pytest.approx(reference.decision_function(values), abs=0.05)
 
@@ -226,5 +226,9 @@ def test_test_columns_are_matched_by_name(sh):
 def test_bad_tables(sh):
     assert "finite" in sh.fails("sem-classify", "x,y,label\n1,2,a\n1,nan,b\n3,4,a\n")
     assert "nothing has a label" in sh.fails("sem-classify", "x,y\n1,2\n3,4\n")
-    for options in ("--features tf", "--stem lemma", "--min-count 2"):
-        sh.fails(f"sem-classify {options}", as_csv(*clouds(1, 9)), status=2)
+    for options, cause in (
+        ("--features tf", "--features applies only to documents"),
+        ("--stem lemma", "options for text apply only to documents"),
+        ("--min-count 2", "--min-count applies only to features that count terms"),
+    ):
+        assert cause in sh.fails(f"sem-classify {options}", as_csv(*clouds(1, 9)), status=2)

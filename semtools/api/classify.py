@@ -25,11 +25,11 @@ from semtools.api.saving import Destination
 from semtools.api.table_input import Selection, TableInput
 from semtools.api.text_input import TextKeywords, TextOptions, Texts, is_piped, listed
 from semtools.classification import validation
-from semtools.classification.classifiers import CLASSIFIERS, Tuning
+from semtools.classification.classifiers import CLASSIFIERS, Hyperparameters
 from semtools.classification.dataset import COUNTS
 from semtools.classification.features import FEATURE_SETS, Limits
-from semtools.classification.model import Model, Plan, train
-from semtools.classification.reports import REPORTS, marking_features
+from semtools.classification.model import Model, TrainOptions, train
+from semtools.classification.reports import REPORTS, top_features
 from semtools.classification.terms import FAMILIES
 from semtools.errors import SemError, UsageError
 from semtools.formats.models import read_model
@@ -80,17 +80,24 @@ def classify(
     asked = _Asked(tests, report, top, folds, Destination.of(save) if save else None)
     if model:
         training = {"classifier": classifier, "features": features, "space": space}
-        tuning = {"neighbours": neighbours, "cost": cost, "min_count": min_count, "folds": folds}
+        hyperparameters = {
+            "neighbours": neighbours,
+            "cost": cost,
+            "min_count": min_count,
+            "folds": folds,
+        }
         others = {"save": save, "max_words": max_words, "vocab": vocab, "seed": seed or None}
-        refuse_unless(False, "to training, not with --model", **training, **tuning, **others)
+        refuse_unless(
+            False, "to training, not with --model", **training, **hyperparameters, **others
+        )
         return _predict(model, opener, items, asked)
     chosen = list(CLASSIFIERS) if "all" in names_in(classifier) else names_in(classifier) or ["svm"]
     refuse_unheeded("--classifier", CLASSIFIERS, chosen, cost=cost, neighbours=neighbours)
     asked.check(chosen)
     examples = opener.examples(items, chosen, names_in(features), space)
     limits = _limits(examples, min_count, selection)
-    plan = Plan(examples.blocks, limits, Tuning(cost, neighbours or 1, seed))
-    return _learn(examples, plan, opener, asked)
+    options = TrainOptions(examples.blocks, limits, Hyperparameters(cost, neighbours or 1, seed))
+    return _learn(examples, options, opener, asked)
 
 
 @dataclass(frozen=True)
@@ -148,17 +155,17 @@ def _limits(examples: Examples, min_count: int | None, selection: Selection) -> 
     return Limits(min_count if selection.vocab is None else 1, selection.max_words)
 
 
-def _learn(examples: Examples, plan: Plan, opener: Opener, asked: _Asked) -> Report:
+def _learn(examples: Examples, options: TrainOptions, opener: Opener, asked: _Asked) -> Report:
     """Saves the model, if asked to, only once nothing else can fail."""
     schema, dataset = examples.schema, examples.dataset
     rows, labels = validation.labelled_rows(dataset)
     tests = opener.matching(asked.tests, schema, "the training set") if asked.tests else None
     kind, columns = asked.report or "summary", []
     needs_all_rows = tests or asked.save or kind == "features"
-    models = list(train(plan, schema, dataset, rows, labels)) if needs_all_rows else []
+    models = list(train(options, schema, dataset, rows, labels)) if needs_all_rows else []
     if kind == "features":
-        marks = models[0].marks(dataset, rows, labels)
-        columns = marking_features(models[0], marks, asked.top or _MARKS)
+        marks = models[0].feature_weights(dataset, rows, labels)
+        columns = top_features(models[0], marks, asked.top or _MARKS)
     elif tests:
         outcome = validation.tested(models, tests)
         # Unsigned texts cannot be scored, so what is wanted of them is a verdict.
@@ -167,7 +174,7 @@ def _learn(examples: Examples, plan: Plan, opener: Opener, asked: _Asked) -> Rep
     elif asked.folds != 0:
         try:
             folds = asked.folds or _FOLDS
-            outcome = validation.cross_validated(plan, schema, dataset, rows, labels, folds)
+            outcome = validation.cross_validated(options, schema, dataset, rows, labels, folds)
             columns = REPORTS[kind](outcome)
         except validation.TooFewToValidate as problem:
             if not asked.save:

@@ -1,5 +1,6 @@
-"""The classifiers. Each turns training rows into a rule."""
+"""The classifiers. Each turns training rows into a fitted classifier."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,9 +9,7 @@ from typing import Any
 import numpy as np
 
 from semtools.arrays import Array, running_sum
-from semtools.classification import fitted as rules
-from semtools.classification import linear_solver as dual
-from semtools.classification import regression
+from semtools.classification import fitted, linear_solver, regression
 from semtools.classification.c45 import c45
 from semtools.classification.discretising import discrete_bayes
 from semtools.geometry import standardising
@@ -23,10 +22,11 @@ _LOGISTIC_COST_RATIO = 10
 _FOREST_SIZE = 100
 # No variance is taken as less than this share of the feature's variance over all classes.
 _VARIANCE_FLOOR = 0.01
+_scikit_learn = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Tuning:
+class Hyperparameters:
     cost: float | None = None
     neighbours: int = 1
     seed: int = 0
@@ -38,14 +38,14 @@ class Training:
 
     matrix: Csr
     classes: Array
-    tuning: Tuning
+    hyperparameters: Hyperparameters
     has_terms: bool = False
     # What 1 became in each column when it was standardised.
     units: Array | None = None
 
     def cost(self, ratio: float = 1) -> float:
         """Weighted terms separate the classes cleanly; standardised columns seldom do."""
-        return self.tuning.cost or ratio * (10.0 if self.has_terms else 1.0)
+        return self.hyperparameters.cost or ratio * (10.0 if self.has_terms else 1.0)
 
     @property
     def count(self) -> int:
@@ -72,65 +72,73 @@ class Training:
         return np.stack([statistic(values[self.classes == n], axis=0) for n in range(self.count)])
 
 
-def _svm(training: Training) -> rules.FittedClassifier:
+def _svm(training: Training) -> fitted.FittedClassifier:
     cost = training.cost()
-    return rules.Linear(*dual.solve(training.matrix, training.classes, training.count, cost))
+    return fitted.Linear(
+        *linear_solver.solve(training.matrix, training.classes, training.count, cost)
+    )
 
 
-def _logistic(training: Training) -> rules.FittedClassifier:
+def _logistic(training: Training) -> fitted.FittedClassifier:
     cost = training.cost(_LOGISTIC_COST_RATIO)
-    solved = dual.solve(training.matrix, training.classes, training.count, cost, is_logistic=True)
-    return rules.Logistic(*solved)
+    solved = linear_solver.solve(
+        training.matrix, training.classes, training.count, cost, is_logistic=True
+    )
+    return fitted.Logistic(*solved)
 
 
 def _regression(
     fit: Callable[..., tuple[Array, Array]], training: Training
-) -> rules.FittedClassifier:
+) -> fitted.FittedClassifier:
     weights, bias = fit(training.dense(), training.members)
-    return rules.Linear(weights.astype(np.float32), bias.astype(np.float32))
+    return fitted.Linear(weights.astype(np.float32), bias.astype(np.float32))
 
 
-def gaussian_bayes(training: Training) -> rules.FittedClassifier:
+def gaussian_bayes(training: Training) -> fitted.FittedClassifier:
     values = training.dense()
     overall = values.var(axis=0)
     floors = np.where(overall > 1e-20, _VARIANCE_FLOOR * overall, 1)
     variances = np.maximum(training.by_class(values, np.var), floors)
-    return rules.Gaussians(training.by_class(values, np.mean), variances, training.priors)
+    return fitted.Gaussians(training.by_class(values, np.mean), variances, training.priors)
 
 
-def _discrete_bayes(training: Training) -> rules.FittedClassifier:
+def _discrete_bayes(training: Training) -> fitted.FittedClassifier:
     return discrete_bayes(training.dense(np.float32), training.classes, training.count)
 
 
-def _neighbours(training: Training) -> rules.FittedClassifier:
-    rows, voters = training.matrix, min(training.tuning.neighbours, len(training.classes))
+def _neighbours(training: Training) -> fitted.FittedClassifier:
+    rows, voters = training.matrix, min(training.hyperparameters.neighbours, len(training.classes))
     members = training.members.astype(np.float32)
-    return rules.Neighbours(rows.indptr, rows.indices, rows.data, members, np.array(voters))
+    return fitted.Neighbours(rows.indptr, rows.indices, rows.data, members, np.array(voters))
 
 
-def _tree(training: Training) -> rules.FittedClassifier:
+def _tree(training: Training) -> fitted.FittedClassifier:
     from sklearn.tree import DecisionTreeClassifier
 
-    tree = DecisionTreeClassifier(criterion="entropy", random_state=training.tuning.seed)
+    tree = DecisionTreeClassifier(criterion="entropy", random_state=training.hyperparameters.seed)
     return _as_arrays([_grown(tree, training).tree_], training)
 
 
-def _forest(training: Training) -> rules.FittedClassifier:
+def _forest(training: Training) -> fitted.FittedClassifier:
     from sklearn.ensemble import RandomForestClassifier
 
-    forest = RandomForestClassifier(_FOREST_SIZE, n_jobs=jobs(), random_state=training.tuning.seed)
+    forest = RandomForestClassifier(
+        _FOREST_SIZE, n_jobs=jobs(), random_state=training.hyperparameters.seed
+    )
     return _as_arrays([tree.tree_ for tree in _grown(forest, training).estimators_], training)
 
 
 def _grown(learner: Any, training: Training) -> Any:
     import warnings
 
-    # scikit-learn takes many small classes for a sign of a regression problem.
-    warnings.filterwarnings("ignore", "The number of unique classes")
-    return learner.fit(training.dense(np.float32), training.classes)
+    # Warning filters belong to the process, and scikit-learn swaps them too, so folds take turns.
+    with _scikit_learn, warnings.catch_warnings():
+        # It takes many small classes for a sign of a regression problem.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        return learner.fit(training.dense(np.float32), training.classes)
 
 
-def _as_arrays(trees: list[Any], training: Training) -> rules.FittedClassifier:
+def _as_arrays(trees: list[Any], training: Training) -> fitted.FittedClassifier:
     roots = running_sum(np.array([tree.node_count for tree in trees]))[:-1]
     parts = []
     for root, tree in zip(roots, trees, strict=True):
@@ -139,10 +147,10 @@ def _as_arrays(trees: list[Any], training: Training) -> rules.FittedClassifier:
         votes = tree.value[:, 0].argmax(axis=1)
         parts.append((np.maximum(tree.feature, 0), tree.threshold, children, votes))
     features, cuts, children, votes = map(np.concatenate, zip(*parts, strict=True))
-    return rules.Trees(roots, features, cuts, children, votes, training.priors)
+    return fitted.Trees(roots, features, cuts, children, votes, training.priors)
 
 
-def _delta(kind: type[rules.Delta], training: Training) -> rules.FittedClassifier:
+def _delta(kind: type[fitted.Delta], training: Training) -> fitted.FittedClassifier:
     values = training.dense()
     mean, scale = standardising(values)
     return kind(mean, scale, (training.by_class(values, np.mean) - mean) * scale)
@@ -150,12 +158,12 @@ def _delta(kind: type[rules.Delta], training: Training) -> rules.FittedClassifie
 
 @dataclass(frozen=True)
 class Classifier:
-    fit: Callable[[Training], rules.FittedClassifier]
+    fit: Callable[[Training], fitted.FittedClassifier]
     # Whether it works on sparse rows, and so can be given every term.
     is_sparse: bool = False
     # The feature sets that it takes from documents, if not the usual ones.
     features: tuple[str, ...] = ()
-    # The field of Tuning that it reads, besides the seed.
+    # The field of Hyperparameters that it reads, besides the seed.
     options: tuple[str, ...] = ()
 
 
@@ -170,6 +178,6 @@ CLASSIFIERS = {
     "linear": Classifier(partial(_regression, regression.least_squares)),
     "pace": Classifier(partial(_regression, regression.pace)),
     "logistic": Classifier(_logistic, is_sparse=True, options=("cost",)),
-    "delta": Classifier(partial(_delta, rules.Delta), features=("frequent",)),
-    "cosine-delta": Classifier(partial(_delta, rules.CosineDelta), features=("frequent",)),
+    "delta": Classifier(partial(_delta, fitted.Delta), features=("frequent",)),
+    "cosine-delta": Classifier(partial(_delta, fitted.CosineDelta), features=("frequent",)),
 }

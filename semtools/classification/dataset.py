@@ -21,7 +21,7 @@ TABLE, COUNTS = "table", "counts"
 
 @dataclass(frozen=True)
 class Schema:
-    """How input becomes evidence. A source is a family of terms, a use of a space, or a table."""
+    """How input becomes a dataset. A source is a family of terms, a use of a space, or a table."""
 
     settings: Settings
     # The names of each source's columns.

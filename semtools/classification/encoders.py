@@ -1,4 +1,4 @@
-"""Turning evidence into features, with numbers that were fitted beforehand."""
+"""Turning a dataset into features, with numbers that were fitted beforehand."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -47,13 +47,15 @@ class _Fitting:
         counts = Csr.of(self.dataset.values[self.source])
         tallies = np.zeros((counts.shape[1], 2))
         _tally(Rows.of(counts), self.rows, tallies)
-        holders, totals = tallies[:, 0], tallies[:, 1]
-        is_kept = holders > (len(self.rows) >= _PRUNING_DOCUMENTS and holders.max(initial=0) > 1)
+        document_frequency, totals = tallies[:, 0], tallies[:, 1]
+        is_kept = document_frequency > (
+            len(self.rows) >= _PRUNING_DOCUMENTS and document_frequency.max(initial=0) > 1
+        )
         if self.limits.min_count:
             is_kept = totals >= self.limits.min_count
         terms = np.flatnonzero(is_kept)
         terms = terms[np.argsort(-totals[terms], kind="stable")][: self.limits.max_words or most]
-        return terms, holders[terms]
+        return terms, document_frequency[terms]
 
 
 @kernel
@@ -69,8 +71,8 @@ _Fitted = tuple[Encoder, Csr | None]
 
 
 def _weighted(form: Literal["log", "count"], has_idf: bool, fitting: _Fitting) -> _Fitted:
-    terms, holders = fitting.terms(fitting.most_terms)
-    idf = inverse_document_frequency(holders, len(fitting.rows))
+    terms, document_frequency = fitting.terms(fitting.most_terms)
+    idf = inverse_document_frequency(document_frequency, len(fitting.rows))
     weights = (idf if has_idf else np.ones_like(idf)).astype(np.float32)
     return Encoder(fitting.source, form, fitting.gain, terms, weights), None
 
@@ -105,16 +107,18 @@ def _class_space(fitting: _Fitting) -> _Fitted:
     cells = shares.indices.astype(np.int64) * len(sizes) + classes[shares.row_of_cells()]
     # Each class weighs the same in all, however many documents it has.
     votes = sizes.mean() / sizes
-    holders = np.bincount(cells, minlength=width * len(sizes)).reshape(width, len(sizes)) * votes
-    totals = holders.sum(axis=1) + 1
+    document_frequency = (
+        np.bincount(cells, minlength=width * len(sizes)).reshape(width, len(sizes)) * votes
+    )
+    totals = document_frequency.sum(axis=1) + 1
     # A training document is placed as if it had not voted, or it would look unlike any new one.
     own = votes[classes]
     others = shares.with_data(
         (shares.data / (totals[shares.indices] - own[shares.row_of_cells()])).astype(np.float32)
     )
-    values = times(others, holders)
+    values = times(others, document_frequency)
     values[np.arange(len(classes)), classes] -= own * others.row_sums()
-    vectors = (holders / totals[:, None]).astype(np.float32)
+    vectors = (document_frequency / totals[:, None]).astype(np.float32)
     return _standardised(replace(encoder, vectors=vectors), values, fitting.gain)
 
 

@@ -199,7 +199,7 @@ class CosineDelta(Delta):
         return np.stack([(rows * centre).sum(axis=1) for centre in unit_rows(self.centres)], axis=1)
 
 
-RULES: dict[str, type] = {
+FITTED_TYPES: dict[str, type] = {
     "linear": Linear,
     "logistic": Logistic,
     "gaussians": Gaussians,

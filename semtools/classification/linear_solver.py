@@ -55,7 +55,8 @@ def solve(
             _combine(problem.rows, signs * duals, state)
         return state, float((signs * duals).sum())
 
-    solved = list(parallel_map(one_class, range(count == 2, count)))
+    # Two classes are one problem: class 0's weights are class 1's, negated.
+    solved = list(parallel_map(one_class, [1] if count == 2 else range(count)))
     weights = np.stack([state for state, _ in solved], axis=1)
     bias = np.array([bias for _, bias in solved], np.float32)
     if count == 2:

@@ -6,7 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.classification.classifiers import CLASSIFIERS, Training, Tuning, gaussian_bayes
+from semtools.classification.classifiers import (
+    CLASSIFIERS,
+    Hyperparameters,
+    Training,
+    gaussian_bayes,
+)
 from semtools.classification.dataset import Dataset, Schema
 from semtools.classification.encoders import Encoder, encoded
 from semtools.classification.features import Block, Limits, fit_features
@@ -42,14 +47,14 @@ class Model:
     classes: list[str]
     schema: Schema
     encoders: list[Encoder]
-    rule: FittedClassifier
+    fitted: FittedClassifier
     baselines: Baselines
 
     def predict(self, dataset: Dataset, rows: Array, count: int = 1) -> tuple[Array, Array]:
         """Each row's `count` best classes in turn, as places in `classes`, and their scores."""
 
         def part(span: tuple[int, int]) -> tuple[Array, Array]:
-            scores = self.rule.scores(encoded(self.encoders, dataset, rows[slice(*span)]))
+            scores = self.fitted.scores(encoded(self.encoders, dataset, rows[slice(*span)]))
             best = np.argsort(-scores, axis=1, kind="stable")[:, :count]
             return best.ravel(), np.take_along_axis(scores, best, 1).ravel().astype(np.float64)
 
@@ -57,10 +62,10 @@ class Model:
         winners, scores = map(np.concatenate, zip(*parts, strict=True))
         return winners, scores.round(4) + 0.0
 
-    def marks(self, dataset: Dataset, rows: Array, labels: Array) -> Array:
-        """Features by classes: a linear rule's weights, else the class's mean less the others'."""
-        if isinstance(self.rule, Linear):
-            return self.rule.weights
+    def feature_weights(self, dataset: Dataset, rows: Array, labels: Array) -> Array:
+        """Features by classes: a linear model's weights, else the class's mean less the others'."""
+        if isinstance(self.fitted, Linear):
+            return self.fitted.weights
         matrix = encoded(self.encoders, dataset, rows)
         classes = np.unique(labels, return_inverse=True)[1]
         sums = np.zeros((matrix.shape[1], len(self.classes)))
@@ -81,33 +86,33 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Plan:
+class TrainOptions:
     """What to train: each classifier's blocks of features, and the options."""
 
     blocks: dict[str, Sequence[Block]]
     limits: Limits
-    tuning: Tuning
+    hyperparameters: Hyperparameters
 
 
 def train(
-    plan: Plan, schema: Schema, dataset: Dataset, rows: Array, labels: Array
+    options: TrainOptions, schema: Schema, dataset: Dataset, rows: Array, labels: Array
 ) -> Iterator[Model]:
     """A model for each classifier. Nothing outside these rows has any say in it."""
     names, classes = np.unique(labels, return_inverse=True)
     by_length = None
     if dataset.lengths is not None:
         lengths = _log_lengths(dataset.lengths[rows])
-        by_length = gaussian_bayes(Training(lengths, classes, plan.tuning))
+        by_length = gaussian_bayes(Training(lengths, classes, options.hyperparameters))
     baselines = Baselines(np.bincount(classes), by_length)
     fitted = {}
-    for name, blocks in plan.blocks.items():
+    for name, blocks in options.blocks.items():
         classifier = CLASSIFIERS[name]
         if (key := (*blocks, classifier.is_sparse)) not in fitted:
             fitted[key] = fit_features(
-                blocks, dataset, rows, classes, plan.limits, classifier.is_sparse
+                blocks, dataset, rows, classes, options.limits, classifier.is_sparse
             )
         encoders, matrix = fitted[key]
         has_terms = any(encoder.scale is None for encoder in encoders)
         units = np.concatenate([np.ones(e.width) if e.scale is None else e.scale for e in encoders])
-        rule = classifier.fit(Training(matrix, classes, plan.tuning, has_terms, units))
+        rule = classifier.fit(Training(matrix, classes, options.hyperparameters, has_terms, units))
         yield Model(name, names.tolist(), schema, encoders, rule, baselines)

@@ -1,8 +1,11 @@
-"""From documents to evidence, in bounded memory."""
+"""From documents to a dataset, in bounded memory."""
 
 import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
 from hashlib import blake2b
@@ -27,6 +30,8 @@ from semtools.text.tokenizer import Text, TokenBatch
 from semtools.trajectories.features import TrajectoryOptions, trajectory_tables
 
 _NAMED_IN_A_NOTE = 5
+_SECONDS_BETWEEN_LOOKS = 0.05
+_SECONDS_FOR_A_READER = 2
 
 
 def _trajectories(
@@ -121,36 +126,53 @@ def _side_by_side(
     """
     inboxes: list[queue.Queue[Any]] = [queue.Queue(2) for _ in readers]
     outbox: queue.Queue[tuple[int, Any]] = queue.Queue(2)
+    stopped = threading.Event()
+
+    def patiently(transfer: Callable[..., Any], *item: Any) -> Any:
+        while not stopped.is_set():
+            with suppress(queue.Full, queue.Empty):
+                return transfer(*item, timeout=_SECONDS_BETWEEN_LOOKS)
+        raise CancelledError
 
     def hand_out() -> Iterable[Any]:
         for batch in chain(text.corpus.batches, [None]):
             for inbox in inboxes:
-                inbox.put(batch)
+                patiently(inbox.put, batch)
         return ()
 
-    def run(number: int, results: Callable[[], Iterable[Any]]) -> None:
-        try:
-            for result in results():
-                outbox.put((number, result))
-            outbox.put((number, None))
-        except BaseException as failure:
-            outbox.put((number, failure))
+    def read(reader: Callable[[Text], Iterable[Any]], inbox: queue.Queue[Any]) -> Iterable[Any]:
+        batches = iter(partial(patiently, inbox.get), None)
+        return reader(replace(text, corpus=replace(text.corpus, batches=batches)))
 
-    works: list[Callable[[], Iterable[Any]]] = [
-        partial(reader, replace(text, corpus=replace(text.corpus, batches=iter(inbox.get, None))))
-        for reader, inbox in zip(readers, inboxes, strict=True)
+    def run(number: int, results: Callable[[], Iterable[Any]]) -> None:
+        with suppress(CancelledError):
+            try:
+                for result in chain(results(), [None]):
+                    patiently(outbox.put, (number, result))
+            except BaseException as failure:
+                patiently(outbox.put, (number, failure))
+
+    works = [*map(partial(partial, read), readers, inboxes), hand_out]
+    threads = [
+        threading.Thread(target=copy_context().run, args=(run, *work), daemon=True)
+        for work in enumerate(works)
     ]
-    for work in enumerate([*works, hand_out]):
-        threading.Thread(target=run, args=work, daemon=True).start()
-    for _ in range(len(works) + 1):
-        while (message := outbox.get())[1] is not None:
-            if isinstance(message[1], BaseException):
-                raise message[1]
-            yield message
+    try:
+        for thread in threads:
+            thread.start()
+        for _ in threads:
+            while (message := outbox.get())[1] is not None:
+                if isinstance(message[1], BaseException):
+                    raise message[1]
+                yield message
+    finally:
+        stopped.set()
+        for thread in threads:
+            thread.join(_SECONDS_FOR_A_READER)
 
 
 def _aligned(results: Iterable[tuple[int, Any]], names: list[str]) -> Iterator[Dataset]:
-    """Each block of the first reader's evidence, once the others have given as many rows."""
+    """Each block of the first reader's dataset, once the others have given as many rows."""
     blocks: list[Dataset] = []
     rows: dict[str, Array] = {}
     for number, result in results:

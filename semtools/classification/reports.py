@@ -88,7 +88,7 @@ def by_row(outcome: Outcome) -> Report:
     return [*report, ("label", outcome.labels), *folds]
 
 
-def marking_features(model: Model, marks: Array, count: int) -> Report:
+def top_features(model: Model, marks: Array, count: int) -> Report:
     """The highest positive marks of each class."""
     features: list[int] = []
     classes: list[int] = []

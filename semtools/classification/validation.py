@@ -8,8 +8,8 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.classification.dataset import Dataset, Schema
-from semtools.classification.folds import bundles_of, deal
-from semtools.classification.model import Model, Plan, train
+from semtools.classification.folds import assign_folds, tied_units
+from semtools.classification.model import Model, TrainOptions, train
 from semtools.errors import SemError
 from semtools.runtime.progress import counted, note, some, track
 from semtools.runtime.threads import parallel_map
@@ -87,12 +87,12 @@ def tested(models: Sequence[Model], blocks: Iterable[Dataset]) -> Outcome:
 
 
 def cross_validated(
-    plan: Plan, schema: Schema, dataset: Dataset, rows: Array, labels: Array, count: int
+    options: TrainOptions, schema: Schema, dataset: Dataset, rows: Array, labels: Array, count: int
 ) -> Outcome:
-    folds = _folds(dataset, rows, labels, count, plan.tuning.seed)
+    folds = _folds(dataset, rows, labels, count, options.hyperparameters.seed)
 
     def held_out(fold: int) -> Outcome:
-        models = train(plan, schema, dataset, rows[folds != fold], labels[folds != fold])
+        models = train(options, schema, dataset, rows[folds != fold], labels[folds != fold])
         return predictions(models, dataset, rows[folds == fold])
 
     cells = sum(v.cells if isinstance(v, Csr) else v.size for v in dataset.values.values())
@@ -109,18 +109,18 @@ def _folds(dataset: Dataset, rows: Array, labels: Array, count: int, seed: int) 
     names, classes = np.unique(labels, return_inverse=True)
     groups = [dataset.documents.groups[row] for row in rows]
     digests = [dataset.digests[row] for row in rows] if dataset.digests else []
-    bundles = bundles_of(len(rows), groups, digests)
-    spread = np.bincount(np.unique(bundles * len(names) + classes) % len(names))
+    units = tied_units(len(rows), groups, digests)
+    spread = np.bincount(np.unique(units * len(names) + classes) % len(names))
     unit = "group" if any(groups) else "distinct example"
     if spread.max() < 2:
         raise TooFewToValidate(f"no class has two {unit}s, so none can be held out")
     if copies := len(digests) - len(set(digests)):
         note(f"keeping {counted(copies, 'duplicate')} in the same fold as the original")
-    if (available := int(bundles.max()) + 1) < count:
+    if (available := int(units.max()) + 1) < count:
         note(f"only {counted(available, unit)}, so using {available} folds instead of {count}")
         count = available
     if len(small := names[(spread > 1) & (spread < count)]):
         note(f"fewer {unit}s than the {count} folds, so some folds lack: {some(small.tolist())}")
     if len(lone := names[spread == 1]):
         note(f"only one {unit}, which is missed whenever it is held out: {some(lone.tolist())}")
-    return deal(classes, bundles, count, seed)
+    return assign_folds(classes, units, count, seed)

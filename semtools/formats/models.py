@@ -8,7 +8,7 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.classification.dataset import COUNTS, TABLE, Schema
 from semtools.classification.encoders import Encoder
-from semtools.classification.fitted import RULES, expect
+from semtools.classification.fitted import FITTED_TYPES, expect
 from semtools.classification.model import Baselines, Model
 from semtools.classification.reading import SPACE_SOURCES
 from semtools.classification.terms import FAMILIES
@@ -34,7 +34,7 @@ def write_model(sink: Sink, model: Model) -> None:
         if encoder.terms is not None:
             steps["terms"] = np.searchsorted(used[encoder.source], encoder.terms).astype(np.int32)
         arrays |= {f"block{number}_{k}": array for k, array in steps.items() if array is not None}
-    arrays |= _rule_arrays("rule", model.rule)
+    arrays |= _rule_arrays("rule", model.fitted)
     if model.baselines.by_length:
         arrays |= _rule_arrays("length", model.baselines.by_length)
     if space := schema.space:
@@ -49,7 +49,7 @@ def write_model(sink: Sink, model: Model) -> None:
         "settings": dict(schema.settings),
         "whole_files": schema.whole_files,
         "classifier": model.classifier,
-        "rule": next(name for name, kind in RULES.items() if type(model.rule) is kind),
+        "rule": next(name for name, kind in FITTED_TYPES.items() if type(model.fitted) is kind),
         "blocks": [{"source": e.source, "form": e.form, "gain": e.gain} for e in model.encoders],
     }
     write_archive(sink, about, arrays)
@@ -76,7 +76,7 @@ def read_model(source: Source) -> Model:
     with archive.checked():
         sources = list(dict.fromkeys(block["source"] for block in about["blocks"]))
         is_known = set(sources) <= {*FAMILIES, *SPACE_SOURCES, TABLE, COUNTS}
-        if about["model"] > MODEL_VERSION or not is_known or about["rule"] not in RULES:
+        if about["model"] > MODEL_VERSION or not is_known or about["rule"] not in FITTED_TYPES:
             raise source.error("a newer semtools wrote this model; upgrade to read it")
         classes, sizes = archive.strings("classes"), archive.array("class_sizes")
         expect(sizes, len(classes), below=2**62, positive=True)
@@ -136,7 +136,7 @@ def _encoder(archive: Archive, number: int, schema: Schema) -> Encoder:
 
 
 def _rule(archive: Archive, prefix: str, name: str, width: int, classes: int) -> Any:
-    kind: Any = RULES[name]
+    kind: Any = FITTED_TYPES[name]
     rule = kind(*(archive.array(f"{prefix}_{field.name}") for field in fields(kind)))
     rule.check(width, classes)
     return rule
