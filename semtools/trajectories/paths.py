@@ -48,6 +48,15 @@ class Paths:
             bounds = np.clip(self.bounds, first, stop) - first
             yield Piece(self.rows[first:stop], bounds, start - first)
 
+    def stream(self) -> Iterator[tuple[Array, Array, slice]]:
+        """Pieces for a reader with a memory: the rows, where paths end in them, and which do."""
+        read = finished = 0
+        for piece in self.pieces():
+            read += len(piece.rows)
+            ending = slice(finished, int(self.bounds[1:].searchsorted(read, "right")))
+            yield piece.rows, piece.bounds[1:][ending], ending
+            finished = ending.stop
+
 
 @dataclass(frozen=True)
 class TextPaths(Paths):
