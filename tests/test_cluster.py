@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 from support import as_lines
 
-from semtools.clustering.clusters import matching_accuracy, numbered
+from semtools.clustering.clusters import matching_accuracy, renumbered
 from semtools.clustering.hierarchy import LINKAGES, cut, leaf_order, merge_tree
 from semtools.clustering.kmeans import kmeans
 from semtools.clustering.mixture import mixture
@@ -74,7 +74,7 @@ def test_matching_is_one_to_one_and_not_greedy():
 
 
 def test_single_rows_are_numbered_last():
-    assert numbered(np.array([7, 5, 2, 2, 5, 2])).tolist() == [3, 1, 2, 2, 1, 2]
+    assert renumbered(np.array([7, 5, 2, 2, 5, 2])).tolist() == [3, 1, 2, 2, 1, 2]
 
 
 @pytest.mark.parametrize(
@@ -220,11 +220,6 @@ def test_same_bytes_and_odd_tables(sh, method):
 def test_fewer_distinct_rows_than_clusters(sh):
     result = sh("sem-cluster -k 3", as_table(np.array([[0, 0], [1, 1]] * 3)))
     assert found(result) == [1, 2] * 3 and "only 2 clusters" in result.err
-
-
-def test_distances_are_not_taken_for_closeness_in_silence(sh):
-    table = "word\ta\tb\tc\na\t0\t1.5\t4\nb\t1.5\t0\t3\nc\t4\t3\t0\n"
-    assert "--distance given" in sh("sem-cluster", table).err
 
 
 @pytest.mark.parametrize(

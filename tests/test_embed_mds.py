@@ -100,9 +100,9 @@ def test_a_negative_eigenvalue_is_reported(sh):
     assert "negative eigenvalues reach -0.16" in result.err
 
 
-def test_foreign_tables_that_may_be_misread_get_a_note(sh):
+def test_foreign_tables_that_may_be_misread_are_refused_or_get_a_note(sh):
     distances = squareform([1.5, 2.5, 3.5])
-    assert "--distance given" in sh("sem-embed", square_table("abc", distances)).err
+    assert "--distance given" in sh.fails("sem-embed", square_table("abc", distances))
     gapped = "word1\tword2\tdistance\na\tb\t1\nb\tc\t1\n"
     assert "1 pair at distance 0" in sh("sem-embed --distance given", gapped).err
     filled = sh("sem-embed --distance given --unseen 2", gapped)

@@ -1,17 +1,14 @@
 import io
-import logging
 import re
-import warnings
-from xml.etree import ElementTree
 
-import matplotlib
 import numpy as np
 import pytest
+from pictures import random_points, table_of, texts_of
 from PIL import Image
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE, trustworthiness
 
-from semtools.plots.canvas import drawing, render
+from semtools.plots.canvas import Frame, drawing
 from semtools.plots.maps import draw_map
 from semtools.plots.palette import key_for
 from semtools.plots.projection import PROJECTIONS
@@ -20,24 +17,6 @@ from semtools.plots.scenes import Map
 CORNERS = "word\tx\ty\nığdır\t0\t9\nşişli\t9\t9\nçöl\t0\t0\nİZMİR\t9\t0\n"
 ODD = ["<script>", "$x^2$", "_x", "a'b,c", "\\frac{", "[red]&amp;"]
 KINDS = ("map", "dendrogram", "heatmap")
-
-
-def table_of(points, names=None, labels=None):
-    names = names or [f"w{number}" for number in range(len(points))]
-    header = ["word", *["label"] * bool(labels), *(f"x{n}" for n in range(points.shape[1]))]
-    rows = [
-        [name, *(labels or [])[number : number + 1], *map(str, points[number])]
-        for number, name in enumerate(names)
-    ]
-    return "".join("\t".join(row) + "\n" for row in [header, *rows])
-
-
-def random_points(size, width, seed=0):
-    return np.random.default_rng(seed).normal(size=(size, width))
-
-
-def texts_of(svg):
-    return [text.text for text in ElementTree.fromstring(svg).findall(".//{*}text")]
 
 
 def place_of(word, picture):
@@ -93,7 +72,7 @@ def test_control_characters_and_missing_letters(sh):
 def test_every_label_is_drawn_and_none_collide(points):
     names = [f"{'ğİş' * (1 + n % 3)}{n}" for n in range(len(points))]
     with drawing() as caught:
-        axes = draw_map(Map(points, names, key_for(None, len(names)), ("x", "y")))
+        axes = draw_map(Map(points, names, key_for(None, points), ("x", "y")), Frame())
         axes.figure.canvas.draw()
         boxes = [text.get_window_extent() for text in axes.texts]
     assert not caught and [text.get_text() for text in axes.texts] == names
@@ -131,11 +110,11 @@ def test_clusters_colour_the_map(sh):
     assert result.rows[1] == ["şişli", "2", "9.0", "9.0"]
     pixels = Image.open(io.BytesIO(sh("sem-plot t.tsv --labels c.tsv --format png").raw))
     colours = {colour[:3] for _, colour in pixels.getcolors(1 << 20)}
-    assert {style.channels for style in key_for(list("1234"), 4).styles} <= colours
+    assert {style.channels for style in key_for(list("1234"), np.arange(4)).styles} <= colours
 
 
 def test_sixty_classes_differ_and_come_in_natural_order():
-    legend = key_for([str(number) for number in range(60, 0, -1)], 60).legend
+    legend = key_for([str(number) for number in range(60, 0, -1)], np.arange(60)).legend
     assert list(legend.values()) == [str(number) for number in range(1, 61)]
     assert len({style[:2] for style in legend}) == len({style.sign for style in legend}) == 60
 
@@ -237,12 +216,3 @@ def test_flat_tables(sh, kind):
 def test_refusals(sh, options, table, status, said):
     assert said in sh.fails(f"sem-plot {options}", table, status)
     assert not list(sh.folder.iterdir())
-
-
-def test_drawing_leaves_matplotlib_as_it_was():
-    logger = logging.getLogger("matplotlib")
-    with matplotlib.rc_context({"font.size": 31, "interactive": True}):
-        before = dict(matplotlib.rcParams.copy()), logger.level, list(warnings.filters)
-        scene = Map(random_points(3, 2), list("abc"), key_for(None, 3), ("x", "y"))
-        render(lambda: draw_map(scene), "title", "svg")
-        assert (dict(matplotlib.rcParams.copy()), logger.level, warnings.filters) == before

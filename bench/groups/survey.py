@@ -15,7 +15,7 @@ from semtools.clustering.methods import METHODS
 from semtools.counting.contexts import COLUMNS, CONTEXTS
 from semtools.counting.phrase_scores import SCORES
 from semtools.embedding.distances import DISTANCES
-from semtools.plots.composition import KINDS
+from semtools.plots.kinds import KINDS
 from semtools.similarity.measures import MEASURES
 
 SMALL, LARGE = 10_000, 20_000_000

@@ -1,5 +1,6 @@
 """`cluster`"""
 
+from dataclasses import replace
 from typing import Annotated, TypeAlias, Unpack
 
 import numpy as np
@@ -18,22 +19,25 @@ from semtools.api.keywords import (
     refuse_unheeded,
     refuse_unless,
 )
-from semtools.api.table_input import Choice, Selection, TableInput
+from semtools.api.table_input import Choice, Selection, TableInput, read_input
 from semtools.arrays import Array
 from semtools.clustering import methods
-from semtools.clustering.clusters import matching_accuracy
+from semtools.clustering.clusters import authors_in, matching_accuracy
 from semtools.clustering.communities import holds_ties
 from semtools.clustering.hierarchy import LINKAGES
 from semtools.clustering.mixture import COVARIANCES
 from semtools.clustering.points import SCALES, default_scale
+from semtools.embedding.distances import DISTANCES
 from semtools.errors import SemError
 from semtools.report import Report
 from semtools.runtime.progress import counted, note
+from semtools.table import Table
 
 SENSE_NEIGHBOURS = 100
 
 Scale: TypeAlias = Annotated[str | None, OneOf(SCALES)]
 Linkage: TypeAlias = Annotated[str | None, OneOf(LINKAGES)]
+Distance: TypeAlias = Annotated[str | None, OneOf(DISTANCES)]
 
 
 @public
@@ -46,6 +50,7 @@ def cluster(
     linkage: Linkage = None,
     resolution: Positive = None,
     scale: Scale = None,
+    distance: Distance = None,
     senses: str | None = None,
     neighbours: Annotated[int | None, Between(2)] = None,
     sets: bool = False,
@@ -69,7 +74,7 @@ def cluster(
     )
     if method:
         refuse_unheeded("--method", methods.METHODS, [method], **tuning)
-    chosen = Selection(max_words, vocab, labels).choose(table)
+    chosen = choose_rows(read_input(table, max_words), Selection(max_words, vocab, labels))
     if senses is not None:
         from semtools.clustering.senses import neighbours_of
 
@@ -77,13 +82,13 @@ def cluster(
         chosen = chosen.at(np.searchsorted(chosen.rows, near))
         # Senses are broader than the sets that a graph of frames gives, so compare whole rows.
         scale = scale or default_scale(chosen.table)
-    classes = len(set(chosen.labels or ()) - {""})
+    task = methods.Task(chosen.table, chosen.rows, chosen.labels, seed, scale, distance, **tuning)
+    classes = task.classes
     if score and classes < 2:
         raise SemError("--score needs rows of two classes or more; give them with --labels")
-    is_graph = (senses or holds_ties(chosen.table)) and not clusters
+    is_graph = (senses or (holds_ties(chosen.table) and not task.distance_rule)) and not clusters
     method = method or ("communities" if is_graph else "kmeans")
     refuse_unheeded("--method", methods.METHODS, [method], **tuning)
-    task = methods.Task(chosen.table, chosen.rows, classes, seed, scale=scale, **tuning)
     found = methods.cluster(task, method)
     sizes = np.bincount(found)[1:]
     if not clusters:
@@ -99,6 +104,17 @@ def cluster(
         lines = _members(chosen.names, found, sizes)
         return Report(("cluster", "size", "members"), [[np.arange(len(sizes)) + 1, sizes, lines]])
     return Report(("id", "cluster"), [[chosen.names, found]])
+
+
+def choose_rows(table: Table, selection: Selection) -> Choice:
+    """In a table of frequencies the words are the columns, and names may give the authors."""
+    if table.feature_kind != "frequencies":
+        return selection.choose(table)
+    chosen = replace(selection, max_words=None).choose(table.top(selection.max_words))
+    if len(set(chosen.labels or ())) > 1 or not (authors := authors_in(chosen.names)):
+        return chosen
+    note("taking what stands before the first _ of each name as its class; --labels gives others")
+    return replace(chosen, labels=authors)
 
 
 def _scored(chosen: Choice, clusters: Array) -> tuple[float, int]:

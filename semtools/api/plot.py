@@ -1,24 +1,29 @@
 """`plot`"""
 
-from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Unpack
 
 import numpy as np
 
 from semtools.api.calling import Streamed, public
-from semtools.api.cluster import Linkage, Scale
-from semtools.api.keywords import Between, Count, Labels, OneOf, Seed, Words, refuse_unless
+from semtools.api.cluster import Distance, Linkage, Scale, choose_rows
+from semtools.api.keywords import Between, Count, Labels, OneOf, Seed, Words, given, refuse_unless
 from semtools.api.results import Picture
 from semtools.api.saving import PICTURE_FORMATS
-from semtools.api.table_input import Choice, Selection, TableInput, open_space
+from semtools.api.table_input import Choice, Selection, TableInput, open_space, read_input
 from semtools.api.text_input import TextKeywords, TextOptions, Texts, listed
 from semtools.arrays import Array
 from semtools.errors import SemError, UsageError
-from semtools.formats.streams.sources import has_piped_input
+from semtools.formats.reports import read_report
+from semtools.formats.streams.sources import Source, has_piped_input
+from semtools.formats.tables.reader import read_table
 from semtools.plots.canvas import render
-from semtools.plots.composition import KINDS, Subject, compose_paths, holds_documents
+from semtools.plots.composition import Subject, compose_paths, holds_documents
+from semtools.plots.kinds import KINDS, REPORT_KINDS, Kind
+from semtools.plots.page import Page
 from semtools.plots.palette import printable
 from semtools.plots.projection import PROJECTIONS
+from semtools.plots.reports import is_report, kind_of_report
 from semtools.plots.terminal import Screen
 from semtools.report import Report
 from semtools.runtime.progress import counted, note, some
@@ -26,19 +31,24 @@ from semtools.table import Table
 
 TEXTS, STEPS = 6, 50
 _CELLS_A_NAME = 36
-_PAGE = Screen(100, 40, has_colour=False)
+_PLAIN_SCREEN = Screen(100, 40, has_colour=False)
+_REPORTS_OF = {"bars": "keywords and other rankings", "rolling": "predictions for samples"}
 
 
 @public
 def plot(
-    inputs: Table | Texts,
+    inputs: Table | Report | Texts,
     *,
-    kind: Annotated[str, OneOf(KINDS)] = "map",
+    kind: Annotated[str | None, OneOf([*KINDS, *REPORT_KINDS])] = None,
     format: Annotated[str | None, OneOf((*PICTURE_FORMATS, "tsv"))] = None,
     title: str | None = None,
+    size: str | None = None,
+    dpi: Annotated[int | None, Between(30, 2400)] = None,
+    font_size: Annotated[float | None, Between(3.0, 72)] = None,
     projection: Annotated[str | None, OneOf(PROJECTIONS)] = None,
     linkage: Linkage = None,
     scale: Scale = None,
+    distance: Distance = None,
     max_words: Count = None,
     vocab: Words | None = None,
     labels: Labels | None = None,
@@ -46,48 +56,86 @@ def plot(
     texts: Annotated[int | None, Between(1, 60)] = None,
     steps: Count = None,
     seed: Seed = 0,
-    screen: Screen = _PAGE,
+    screen: Screen = _PLAIN_SCREEN,
     **keywords: Unpack[TextKeywords],
 ) -> Streamed[Picture | Report]:
-    """A picture of a table, or of texts' paths through `space`; as `tsv`, a map's coordinates.
+    """A picture of a table, a report, or texts' paths through `space`; as `tsv`, coordinates.
 
-    `screen` is the room for a picture in characters.
+    `size` is as in "17x12cm". `screen` is the room for a picture in characters.
     """
     selection, text_options = Selection(max_words, vocab, labels), TextOptions(keywords)
     has_texts = bool(space and (inputs is not None or has_piped_input(wait=True)))
-    refuse_unless(kind == "map", "to --kind map", projection=projection, tsv=format == "tsv")
+    is_map = kind in (None, "map")
+    refuse_unless(is_map, "to --kind map", projection=projection, tsv=format == "tsv")
     refuse_unless(kind == "dendrogram", "to --kind dendrogram", linkage=linkage)
+    refuse_unless(kind != "heatmap", "to maps and dendrograms", distance=distance)
     refuse_unless(format != "tsv", "to pictures", title=title)
+    is_drawn = format not in ("text", "tsv")
+    refuse_unless(is_drawn, "to PNG, SVG and PDF", size=size, dpi=dpi, font_size=font_size)
     needs = "to --space with documents"
     refuse_unless(has_texts, needs, texts=texts, steps=steps, **text_options.given)
-    tuning: dict[str, Any] = {"seed": seed, "scale": scale, "projection": projection}
+    page = Page.of(size, dpi, font_size)
+    comparing = given(
+        {"scale": scale, "distance": distance, "linkage": linkage, "projection": projection}
+    )
     if space and has_texts:
-        refuse_unless(False, "to tables, not paths", kind=kind != "map", labels=labels)
+        refuse_unless(False, "to tables, not paths", kind=not is_map, labels=labels)
         table = selection.select(open_space(space, max_words))
         paths = _paths(table, inputs, text_options, texts or TEXTS, steps or STEPS)
         rows = np.unique(np.concatenate([words for _, words in paths]))
         chosen = Choice(table, rows, None)
-        scene: Any = compose_paths(Subject(table, rows, **tuning), paths)
+        scene: Any = compose_paths(Subject(table, rows, seed=seed, **comparing), paths)
     else:
-        if len(tables := listed(inputs)) != 1:
-            raise UsageError(
-                "only one table can be drawn; choose words with --vocab, or for texts add --space"
-            )
-        chosen = selection.choose(space or tables[0])
+        found = _table_or_report(space or inputs, max_words)
+        if isinstance(found, Report):
+            name = kind_of_report(found.columns)
+            if kind not in (None, name):
+                raise UsageError(f"this report is drawn as {name}; drop --kind")
+            unheeded = {"vocab": vocab, "labels": labels, "tsv": format == "tsv", **comparing}
+            refuse_unless(False, "to tables, not reports", **unheeded)
+            refuse_unless(name == "bars", "to tables and bars", max_words=max_words)
+            drawn = REPORT_KINDS[name]
+            return _picture(drawn, drawn.compose(found, max_words), title, format, page, screen)
+        if kind in REPORT_KINDS:
+            raise UsageError(f"--kind {kind} draws {_REPORTS_OF[kind]}, not a table; drop it")
+        chosen = choose_rows(found, selection)
         if format != "tsv":
-            chosen = _shown(chosen, kind, selection, screen if format == "text" else None)
-        subject = Subject(chosen.table, chosen.rows, chosen.labels, **tuning)
-        scene = KINDS[kind].compose(replace(subject, linkage=linkage or subject.linkage))
+            chosen = _shown(chosen, kind or "map", selection, screen if format == "text" else None)
+        subject = Subject(chosen.table, chosen.rows, chosen.labels, seed, **comparing)
+        scene = KINDS[kind or "map"].compose(subject)
     if format == "tsv":
         classes = [chosen.labels] if chosen.labels else []
         header = ["id", *["label"] * len(classes), "x", "y"]
         return Report(header, [[chosen.names, *classes, *scene.points.T]])
+    return _picture(KINDS[kind or "map"], scene, title, format, page, screen)
 
+
+def _table_or_report(inputs: Any, max_words: int | None) -> Table | Report:
+    if isinstance(inputs, Report):
+        return inputs
+    if len(tables := listed(inputs)) != 1:
+        raise UsageError(
+            "only one table can be drawn; choose words with --vocab, or for texts add --space"
+        )
+
+    def read(source: Source, limit: int | None) -> Any:
+        return (
+            read_table(source, limit)
+            if (report := read_report(source, is_report)) is None
+            else report
+        )
+
+    return read_input(tables[0], max_words, read)
+
+
+def _picture(
+    kind: Kind, scene: Any, title: str | None, format: str | None, page: Page, screen: Screen
+) -> Picture:
     def content(form: str) -> bytes:
         if form != "text":
-            return render(lambda: KINDS[kind].draw(scene), title, form)
+            return render(partial(kind.draw, scene), title, form, page)
         lines = [printable(title, 200)] if title else []
-        return "\n".join([*lines, *KINDS[kind].write(scene, screen), ""]).encode(errors="replace")
+        return "\n".join([*lines, *kind.write(scene, screen), ""]).encode(errors="replace")
 
     return Picture(content, format or "png")
 
@@ -99,9 +147,13 @@ def _shown(chosen: Choice, name: str, selection: Selection, screen: Screen | Non
     if name == "map" and screen:
         part = max(screen.width * (screen.height - 5) // _CELLS_A_NAME, 20)
         whole = 2 * part
-    if selection.max_words and size > kind.most:
+    is_frequencies = chosen.table.feature_kind == "frequencies"
+    # There --max-words counts columns, so it cannot ask for more texts.
+    whole = int(min(kind.most, size)) if is_frequencies else whole
+    is_asked_for = selection.max_words and not is_frequencies
+    if is_asked_for and size > kind.most:
         raise SemError(f"a {name} holds at most {kind.most:,} rows; lower --max-words")
-    if selection.max_words or size <= whole or (is_documents and name == "map"):
+    if is_asked_for or size <= whole or (is_documents and name == "map"):
         return chosen
     if is_documents:
         note(f"showing {part} of {size:,} rows, evenly spaced; choose others with --vocab")

@@ -13,7 +13,6 @@ from semtools.arrays import Array
 from semtools.errors import SemError, UsageError
 from semtools.formats.streams.sources import STANDARD_INPUT, Source, has_piped_input
 from semtools.formats.tables.reader import read_table
-from semtools.runtime.progress import note
 from semtools.sparse.csr import Csr
 from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, RowFinder
@@ -95,10 +94,6 @@ class Selection:
 
     def choose(self, source: TableInput) -> Choice:
         table = read_input(source, self.max_words)
-        if _may_be_distances(table):
-            note(
-                "taking the numbers as closeness; pass distances through sem-embed --distance given"
-            )
         numbers = np.arange(len(table.rows))
         index = replace(table, values=numbers[:, None], columns=[], row_statistics={})
         index = self.select(index.restrict(numbers[: self.max_words]))
@@ -118,14 +113,6 @@ class Selection:
         if not kept:
             raise SemError("--vocab and --labels have no name in common; check them")
         return np.array(kept), [label_of[row] for row in kept]
-
-
-def _may_be_distances(table: Table) -> bool:
-    """Only the diagonal is 0, in a square table that does not say what it holds."""
-    if not (table.is_foreign and table.is_square) or "measure" in table.settings:
-        return False
-    cells, size = table.sparse(), len(table.rows)
-    return cells.cells == size * (size - 1) and not (cells.row_of_cells() == cells.indices).any()
 
 
 def labelled(table: Table, labels: dict[str, str], origin: str) -> Table:

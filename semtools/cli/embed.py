@@ -45,7 +45,6 @@ OPTIONS = {
     "dimensions": Option("At most; 100 if unset.", short="-d"),
     "method": Option("Chosen by the table if unset."),
     "power": Option("Of the singular values, 0 to 1; 0.25, or 1 for lsi.", "P"),
-    "distance": Option("How mds turns scores into distances."),
     "unseen": Option("The distance of pairs never seen; twice the largest seen.", "D"),
     "pool": Option("Word weights in a document; mean, or fold-in for lsi."),
 }

@@ -50,6 +50,7 @@ SHARED: Options = {
     "infer": Option("Give unknown words a vector from their spelling."),
     "plain": Option("Write bare words, a line a document, for other tools."),
     "scale": Option("Rescale the rows; by the table's kind if unset."),
+    "distance": Option("How a square table's numbers become distances; given if they are."),
     "linkage": Option("How a hierarchy merges; ward if unset."),
     "lang": Option("tr, en or another code. auto, the default, picks Turkish or English.", "CODE"),
     "stem": Option("Dictionary lemmas, Snowball stems or five letters; none if unset."),

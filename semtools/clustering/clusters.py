@@ -5,22 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.clustering.hierarchy import cut, merge_tree
 from semtools.clustering.kmeans import kmeans, normalised
 from semtools.geometry import squared_distances
 
 _MOST_SUGGESTED = 100
 _MOST_TRIED = 12
-_SAMPLE = 400
+_SAMPLE, _TEXTS_SAMPLED = 400, 1000
 # The mean silhouette from which clusters count as plainly apart.
 _CLEAR = 0.4
 
 
-def numbered(clusters: Array) -> Array:
+def renumbered(clusters: Array) -> Array:
     """From 1, in the order of their first rows. Clusters of one row come last."""
     _, firsts, inverse, sizes = np.unique(
         clusters, return_index=True, return_inverse=True, return_counts=True
     )
     return np.argsort(np.lexsort((firsts, sizes == 1)))[inverse] + 1
+
+
+def authors_in(names: list[str]) -> list[str] | None:
+    """Each name's start, if most are like stylo's Author_Title and some share an author."""
+    parts = (name.rpartition("/")[2].partition("_") for name in names)
+    authors = [author if title else "" for author, _, title in parts]
+    named = list(filter(None, authors))
+    return authors if 2 * len(named) > len(names) and 1 < len(set(named)) < len(named) else None
 
 
 def matching_accuracy(clusters: Array, labels: Sequence[str]) -> float:
@@ -35,8 +44,7 @@ def matching_accuracy(clusters: Array, labels: Sequence[str]) -> float:
 
 def suggested_count(points: Array, seed: int) -> int:
     """The count with the best silhouette, if a few clusters stand out; otherwise √(rows / 2)."""
-    size = len(points)
-    sample = normalised(points[np.sort(np.random.default_rng(seed).permutation(size)[:_SAMPLE])])
+    size, sample = len(points), _sample(points, _SAMPLE, seed)
     distances = np.sqrt(squared_distances(sample))
     tried = range(2, min(_MOST_TRIED, size // 2) + 1)
     scores = [_silhouette(distances, kmeans(sample, count, seed, 2)) for count in tried]
@@ -45,8 +53,20 @@ def suggested_count(points: Array, seed: int) -> int:
     return min(max(round((size / 2) ** 0.5), 2), _MOST_SUGGESTED)
 
 
+def suggested_authors(unit_points: Array, seed: int) -> int:
+    """The cut of Ward's tree with the best silhouette, however low: authors are many and close."""
+    sample = _sample(unit_points, _TEXTS_SAMPLED, seed)
+    tree, distances = merge_tree(sample), squared_distances(sample)
+    tried = range(2, min(_MOST_SUGGESTED, len(sample) // 2) + 1)
+    return max(tried, key=lambda count: _silhouette(distances, cut(tree, count)), default=2)
+
+
+def _sample(points: Array, most: int, seed: int) -> Array:
+    return normalised(points[np.sort(np.random.default_rng(seed).permutation(len(points))[:most])])
+
+
 def _silhouette(distances: Array, clusters: Array) -> float:
-    clusters = numbered(clusters) - 1
+    clusters = renumbered(clusters) - 1
     sizes, own = np.bincount(clusters), (np.arange(len(clusters)), clusters)
     if len(sizes) < 2:
         return 0

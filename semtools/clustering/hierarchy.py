@@ -11,8 +11,32 @@ LINKAGES = ("ward", "average", "complete", "single")
 
 def merge_tree(points: Array, linkage: str = "ward") -> Array:
     """In scipy's form: a merge a row, as two nodes, their distance and their size."""
+    return ward_tree(points) if linkage == "ward" else _by_scipy(points, linkage, "euclidean")
+
+
+def cosine_tree(unit_points: Array, linkage: str) -> Array:
+    """The same with heights in 1 - cosine, which is half the squared distance.
+
+    Ward's merges are then those of R's ward.D on cosine distances.
+    """
     if linkage == "ward":
-        return ward_tree(points)
+        tree = ward_tree(unit_points)
+        tree[:, 2] **= 2
+    else:
+        tree = _by_scipy(unit_points, linkage, "sqeuclidean")
+    tree[:, 2] /= 2
+    return tree
+
+
+def distance_tree(distances: Array, linkage: str) -> Array:
+    """The same from a square table of distances."""
+    from scipy.cluster import hierarchy
+    from scipy.spatial.distance import squareform
+
+    return hierarchy.linkage(squareform(distances, checks=False), linkage)
+
+
+def _by_scipy(points: Array, linkage: str, metric: str) -> Array:
     require_memory(
         8 * len(points) ** 2,
         f"{linkage} linkage of {len(points):,} rows",
@@ -21,7 +45,7 @@ def merge_tree(points: Array, linkage: str = "ward") -> Array:
     from scipy.cluster import hierarchy
     from scipy.spatial.distance import pdist
 
-    return hierarchy.linkage(pdist(points), linkage)
+    return hierarchy.linkage(pdist(points, metric), linkage)
 
 
 def leaf_order(tree: Array) -> list[int]:

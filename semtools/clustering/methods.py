@@ -1,37 +1,35 @@
-"""From a table to clusters. To add a method, give it an entry in GROUPINGS."""
+"""From a table to clusters. To add a method, give it an entry in METHODS."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from semtools.arrays import Array
-from semtools.clustering.clusters import numbered, suggested_count
+from semtools.clustering.clusters import renumbered, suggested_authors, suggested_count
 from semtools.clustering.communities import holds_ties, neighbour_communities, tie_communities
-from semtools.clustering.hierarchy import cut, merge_tree
+from semtools.clustering.hierarchy import cut
 from semtools.clustering.kmeans import kmeans
 from semtools.clustering.mixture import mixture
-from semtools.clustering.points import points_of
+from semtools.clustering.points import Observations
 from semtools.errors import SemError
 from semtools.runtime.progress import counted, note
-from semtools.table import Table
 
 
 @dataclass(frozen=True)
-class Task:
-    table: Table
-    rows: Array
-    # How many classes the rows' labels name.
-    classes: int = 0
-    seed: int = 0
+class Task(Observations):
     clusters: int | None = None
-    scale: str | None = None
     covariance: str = "diagonal"
-    linkage: str = "ward"
     resolution: float = 1
 
-    @cached_property
-    def points(self) -> Array:
-        return points_of(self.table, self.rows, self.scale, self.seed)
+    @property
+    def classes(self) -> int:
+        """How many the rows' labels name."""
+        return len(set(self.labels or ()) - {""})
+
+    @property
+    def is_graph(self) -> bool:
+        """Whether the cells are themselves the ties between the rows."""
+        return holds_ties(self.table) and not self.scale and not self.distance_rule
 
     @cached_property
     def count(self) -> int:
@@ -39,7 +37,7 @@ class Task:
             return self.clusters
         if self.classes > 1:
             return self.classes
-        return suggested_count(self.points, self.seed)
+        return (suggested_authors if self.is_by_delta else suggested_count)(self.points, self.seed)
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ class Method:
 
 
 def _communities(task: Task) -> Array:
-    if holds_ties(task.table) and not task.scale:
+    if task.is_graph:
         return tie_communities(task.table.sparse(), task.rows, task.resolution, task.seed)
     return neighbour_communities(task.points, task.resolution, task.seed)
 
@@ -62,7 +60,7 @@ METHODS = {
         ("clusters", "covariance"),
     ),
     "hierarchical": Method(
-        lambda task: cut(merge_tree(task.points, task.linkage), task.count),
+        lambda task: cut(task.tree(), task.count),
         ("clusters", "linkage"),
     ),
     "communities": Method(_communities, ("resolution",)),
@@ -75,7 +73,7 @@ def cluster(task: Task, method: str) -> Array:
         raise SemError("there is only one row, and nothing to group it with; give more")
     if task.clusters and task.clusters > len(task.rows):
         raise SemError(f"{len(task.rows):,} rows cannot make {task.clusters:,} clusters; lower -k")
-    clusters = numbered(METHODS[method].group(task))
+    clusters = renumbered(METHODS[method].group(task))
     if task.clusters and clusters.max() < task.clusters:
         found = counted(int(clusters.max()), "cluster")
         note(f"the rows fall into only {found}, not {task.clusters:,}")

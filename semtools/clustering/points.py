@@ -1,14 +1,20 @@
 """Any table's rows as points whose Euclidean distances mean something."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from semtools.arrays import Array, unit_rows
+from semtools.clustering.hierarchy import cosine_tree, distance_tree, merge_tree
+from semtools.embedding.closeness import holds_distances
+from semtools.embedding.distances import default_distance
 from semtools.embedding.lanczos import working_type
 from semtools.embedding.methods import METHODS
 from semtools.embedding.options import EmbedOptions
 from semtools.embedding.svd import truncated_svd
+from semtools.errors import SemError
 from semtools.geometry import z_scores
 from semtools.runtime.progress import counted, note, some
 from semtools.similarity.weights import Ppmi
@@ -18,6 +24,8 @@ from semtools.table import Table
 _MOST_DIMENSIONS = 100
 # So few coordinates are a map, where length matters as much as direction.
 _MOST_MAP_DIMENSIONS = 3
+# Of the longest distance: how much two rows may differ whose distance was rounded to 0.
+_ROUNDING = 0.15
 
 
 def _shares(points: Array) -> Array:
@@ -30,6 +38,7 @@ SCALES: dict[str, Callable[[Array], Array]] = {
     "unit": unit_rows,
     "standard": z_scores,
     "shares": _shares,
+    "cosine-delta": lambda points: unit_rows(z_scores(points)),
 }
 
 
@@ -39,32 +48,91 @@ def default_scale(table: Table) -> str:
     if table.kind == "space" or table.feature_kind == "pooled":
         is_map = table.settings.get("method") == "mds" or len(table.columns) <= _MOST_MAP_DIMENSIONS
         return "none" if is_map else "unit"
+    if table.feature_kind == "frequencies":
+        return "cosine-delta"
     return "standard" if table.kind == "features" and not table.is_foreign else "none"
 
 
-def points_of(table: Table, rows: Array, scale: str | None = None, seed: int = 0) -> Array:
-    """These rows. Counts keep all their columns, so a word keeps its contexts in any selection."""
-    scale = scale or default_scale(table)
-    if table.kind == "similarities" and table.is_square:
-        points = laid_out(table, rows, _MOST_DIMENSIONS, seed)
-    elif table.kind == "counts" and table.column_kind != "classes":
-        points = _reduced(Ppmi(table).rows(rows), seed)
-    else:
-        is_whole = np.array_equal(rows, np.arange(len(table.rows)))
-        values = table if is_whole else table.take(rows)
-        points = values.dense(np.result_type(table.values.dtype, np.float32))
-    if scale in ("unit", "shares") and len(blank := rows[~points.any(axis=1)]):
-        names = some([table.rows[row] for row in blank])
-        note(f"{counted(len(blank), 'row')} with nothing to go by, placed together: {names}")
-    return SCALES[scale](points)
+@dataclass(frozen=True)
+class Observations:
+    """Some rows of a table, and how they are compared.
 
+    Counts keep all their columns, so a word keeps its contexts in any selection.
+    """
 
-def laid_out(table: Table, rows: Array, dimensions: int, seed: int) -> Array:
-    """Classical MDS of these words of a square table."""
-    ascending = np.sort(rows)
-    request = EmbedOptions(min(dimensions, len(rows) - 1), seed)
-    vectors = METHODS["mds"].embed(table.restrict(ascending), request).vectors
-    return _never_empty(vectors[np.searchsorted(ascending, rows)])
+    table: Table
+    rows: Array
+    labels: list[str] | None = None
+    seed: int = 0
+    scale: str | None = None
+    # How a square table's numbers become distances: a key of embedding's DISTANCES.
+    distance: str | None = None
+    linkage: str = "ward"
+
+    @cached_property
+    def distance_rule(self) -> str | None:
+        """Set if the rows are to be placed by MDS, not compared by their cells."""
+        if self.distance and not self.table.is_square:
+            raise SemError("--distance needs a square table, whose rows are its columns; drop it")
+        if self.distance or (self.table.is_square and self.table.kind == "similarities"):
+            return self.distance or default_distance(self.table)
+        return "given" if holds_distances(self.table) else None
+
+    @property
+    def is_by_delta(self) -> bool:
+        return (self.scale or default_scale(self.table)) == "cosine-delta"
+
+    @cached_property
+    def points(self) -> Array:
+        scale = self.scale or ("none" if self.distance_rule else default_scale(self.table))
+        points = self._unscaled()
+        is_directional = scale in ("unit", "shares", "cosine-delta")
+        if is_directional and len(blank := self.rows[~points.any(axis=1)]):
+            names = some([self.table.rows[row] for row in blank])
+            note(f"{counted(len(blank), 'row')} with nothing to go by, placed together: {names}")
+        return SCALES[scale](points)
+
+    def _unscaled(self) -> Array:
+        table, rows = self.table, self.rows
+        if self.distance_rule:
+            return self.laid_out(_MOST_DIMENSIONS)
+        if table.kind == "counts" and table.column_kind != "classes":
+            return _reduced(Ppmi(table).rows(rows), self.seed)
+        values = table if np.array_equal(rows, np.arange(len(table.rows))) else table.take(rows)
+        return values.dense(np.result_type(table.values.dtype, np.float32))
+
+    def laid_out(self, dimensions: int) -> Array:
+        """Classical MDS of these rows of a square table."""
+        if self.distance_rule == "given":
+            self._given_distances()
+        ascending, dimensions = np.sort(self.rows), min(dimensions, len(self.rows) - 1)
+        # The rule is found on the whole table, since a few of its rows may not show it.
+        rule = self.distance_rule or default_distance(self.table)
+        options = EmbedOptions(dimensions, self.seed, distance=rule)
+        vectors = METHODS["mds"].embed(self.table.restrict(ascending), options).vectors
+        return _never_empty(vectors[np.searchsorted(ascending, self.rows)])
+
+    def _given_distances(self) -> Array:
+        """The square of distances. A 0 is believed only between rows that are the same."""
+        ascending = np.sort(self.rows)
+        order = np.searchsorted(ascending, self.rows)
+        distances = self.table.restrict(ascending).dense(np.float64)[np.ix_(order, order)]
+        if distances.min() < -1e-6 * distances.max():
+            raise SemError("a distance cannot be negative; for scores, give --distance complement")
+        distances = np.maximum(distances + distances.T, 0) / 2
+        np.fill_diagonal(distances, 0)
+        first_twins = (distances == 0).argmax(axis=1)
+        if np.abs(distances - distances[first_twins]).max() > _ROUNDING * distances.max():
+            raise SemError(
+                "some pairs have no distance, or 0 though they differ; give every pair, "
+                "or pass the table through sem-embed --distance given --unseen D"
+            )
+        return distances
+
+    def tree(self) -> Array:
+        if self.distance_rule == "given" and not self.scale:
+            return distance_tree(self._given_distances(), self.linkage)
+        return (cosine_tree if self.is_by_delta else merge_tree)(self.points, self.linkage)
 
 
 def _reduced(weights: Csr, seed: int) -> Array:

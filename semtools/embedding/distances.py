@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.embedding.closeness import holds_distances
 from semtools.embedding.lanczos import working_type
 from semtools.errors import SemError
 from semtools.similarity.weights import by_cell, each_slice, reweighted
@@ -126,5 +127,7 @@ HEED_UNSEEN = ("inverse", "given")
 
 
 def default_distance(table: Table) -> str:
+    if holds_distances(table):
+        return "given"
     measure = "count" if table.kind == "counts" else table.settings.get("measure", "")
     return {"count": "inverse", "cosine": "euclid"}.get(measure, "complement")

@@ -33,7 +33,7 @@ def mds(table: Table, request: EmbedOptions) -> Embedding:
     if values.max(initial=0) > 1e76:
         raise SemError("these coordinates pass 1e38; scale the scores, as --normalize does")
     settings = {"distance": distance, "fit": f"{fit:.6g}", "eigenvalues": listed(values)}
-    notes = _doubts(table, scores, request)
+    notes = _doubts(table, scores, request, distance)
     notes.append(f"fit {fit:.4f}; eigenvalues {some([f'{value:.6g}' for value in values], 10)}")
     if request.unseen:
         settings["unseen"] = f"{request.unseen:g}"
@@ -89,17 +89,12 @@ def _centred_square_norm(products: Products) -> float:
     return float(norm) if norm > 1e-13 * uncentred else 0
 
 
-def _doubts(table: Table, scores: Csr, request: EmbedOptions) -> list[str]:
-    """Nothing in a table made elsewhere says whether it holds scores or distances."""
-    if not table.is_foreign:
+def _doubts(table: Table, scores: Csr, request: EmbedOptions, distance: str) -> list[str]:
+    """A table made elsewhere does not say whether a 0 is a distance or a gap."""
+    if not table.is_foreign or distance != "given" or request.unseen:
         return []
     words = np.arange(scores.shape[0])
     own = np.count_nonzero(scores.at(words, words))
     blank = (len(words) * (len(words) - 1) + own - np.count_nonzero(scores.data)) // 2
-    if request.distance == "given" and blank and not request.unseen:
-        return [
-            f"{counted(int(blank), 'pair')} at distance 0; if that means unknown, give --unseen"
-        ]
-    if not request.distance and not own and not blank:
-        return ["taking the numbers as closeness; if they are distances, give --distance given"]
-    return []
+    pairs = counted(int(blank), "pair")
+    return [f"{pairs} at distance 0; if that means unknown, give --unseen"] if blank else []

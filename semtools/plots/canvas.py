@@ -2,25 +2,31 @@
 
 import io
 import logging
+import textwrap
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from semtools.errors import SemError
+from semtools.plots.page import DPI, FONT_SIZE, Page
 from semtools.plots.palette import Key, printable
-from semtools.runtime.progress import note
+from semtools.runtime.progress import Listener, listening, note
 
-FONT_SIZE = 9
-DPI = 144
 GREY = "#6b7280"
 _LEGEND_ROWS = 30
+_LETTERS_AN_INCH = 15
+_MOST_FITTINGS = 6
+_MOST_PIXELS = 200_000_000
+TOO_SMALL = "the names do not fit in this --size; raise it, lower --font-size, or draw fewer"
 _UNDATED: dict[str, Any] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _SETTINGS: Any = {
     "text.parse_math": False,
     # Hinting would make a word wider in one format than in another.
     "text.hinting": "no_hinting",
-    "font.size": FONT_SIZE,
     "svg.fonttype": "none",
     "svg.hashsalt": "semtools",
     "pdf.fonttype": 42,
@@ -35,8 +41,44 @@ _SETTINGS: Any = {
 _settings_lock = threading.Lock()
 
 
+class Frame(NamedTuple):
+    """The inches that the axes must take, where the page fixes them, and the size of letters."""
+
+    width: float | None = None
+    height: float | None = None
+    # Of the letters, against the usual size. Marks, lines and gaps grow with them.
+    scale: float = 1
+
+    def axes(self, width: float, height: float) -> Any:
+        """Axes of this many inches at the usual letter size, unless the page says otherwise."""
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from matplotlib.figure import Figure
+
+        size = self.width or width * self.scale, self.height or height * self.scale
+        figure = Figure(size, DPI)
+        FigureCanvasAgg(figure)
+        return figure.add_axes((0, 0, 1, 1))
+
+    def points(self, size: float) -> float:
+        return size * self.scale
+
+    def require_lines(self, across: int, down: float) -> None:
+        """Refuses axes too small for this many lines of letters, side by side or stacked."""
+        for inches, lines in ((self.width, across), (self.height, down)):
+            if inches and inches * 72 < lines * self.points(FONT_SIZE):
+                raise SemError(TOO_SMALL)
+
+
+class _Notes(Listener):
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    def note(self, message: str) -> None:
+        self.messages.append(message)
+
+
 @contextmanager
-def drawing() -> Iterator[list[warnings.WarningMessage]]:
+def drawing(font_size: float = FONT_SIZE) -> Iterator[list[warnings.WarningMessage]]:
     """Our settings, whatever the user's matplotlibrc says, and no library chatter."""
     with _settings_lock, ExitStack() as undo:
         for logger in map(logging.getLogger, ("matplotlib", "fontTools")):
@@ -47,49 +89,84 @@ def drawing() -> Iterator[list[warnings.WarningMessage]]:
 
         undo.enter_context(matplotlib.rc_context())
         matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_SETTINGS)
+        matplotlib.rcParams.update(_SETTINGS | {"font.size": font_size})
         yield caught
 
 
-def render(draw: Callable[[], Any], title: str | None, form: str) -> bytes:
-    """`draw` makes the axes."""
-    with drawing() as caught:
-        axes = draw()
-        if title:
-            axes.set_title(printable(title, 200), loc="left", size=13, weight="bold", pad=12)
-        figure, file = axes.figure, io.BytesIO()
-        bounds = figure.get_tightbbox().padded(0.15)
-        figure.savefig(file, format=form, bbox_inches=bounds, metadata=_UNDATED[form])
+def render(draw: Callable[[Frame], Any], title: str | None, form: str, page: Page) -> bytes:
+    """The file's bytes. `draw` makes the axes."""
+    with drawing(page.font_size) as caught:
+        figure, bounds = _fitted(draw, title, page)
+        if form == "png" and bounds.width * bounds.height * page.dpi**2 > _MOST_PIXELS:
+            raise SemError(
+                f"the picture would pass {_MOST_PIXELS // 10**6} million pixels; "
+                "lower --dpi or --size, or write PDF or SVG"
+            )
+        file = io.BytesIO()
+        figure.savefig(file, format=form, dpi=page.dpi, bbox_inches=bounds, metadata=_UNDATED[form])
     if form != "svg" and any("missing from" in str(warning.message) for warning in caught):
         note("the font lacks some of these letters; write SVG, where the viewer supplies them")
     return file.getvalue()
 
 
-def new_axes(width: float, height: float) -> Any:
-    """Axes of exactly this size in inches. The picture grows to hold what stands around them."""
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from matplotlib.figure import Figure
+def _fitted(draw: Callable[[Frame], Any], title: str | None, page: Page) -> tuple[Any, Any]:
+    """The figure, and the part of it to save, which has exactly the page's size.
 
-    figure = Figure((width, height), DPI)
-    FigureCanvasAgg(figure)
-    return figure.add_axes((0, 0, 1, 1))
+    Names and legends keep their size in points, so the axes shrink by what stands around them.
+    """
+    scale = page.font_size / FONT_SIZE
+    wanted = np.array([page.width, page.height], float)
+    is_fixed, inches = np.isfinite(wanted), wanted
+    for attempt in range(_MOST_FITTINGS):
+        notes = _Notes()
+        with listening(notes):
+            axes = draw(Frame(page.width and inches[0], page.height and inches[1], scale))
+        if title:
+            _add_title(axes, title, scale, is_wrapped=bool(page.width))
+        bounds = axes.figure.get_tightbbox().padded(scale * (0.03 if page.width else 0.15))
+        excess = np.where(is_fixed, bounds.size - wanted, 0)
+        if excess.max() <= 0 and (attempt > 1 or excess.min() > -0.1):
+            for message in notes.messages:
+                note(message)
+            if page.width:
+                # Whole pixels, since matplotlib would drop a last part of one.
+                size = (np.round((bounds.size - excess) * page.dpi) + 1e-6) / page.dpi
+                bounds = bounds.from_bounds(*(bounds.min + excess / 2), *size)
+            return axes.figure, bounds
+        inches = inches - excess - 0.01
+        if inches[is_fixed].min() < 0.5:
+            break
+    raise SemError(TOO_SMALL)
 
 
-def add_legend(axes: Any, key: Key, inches_away: float = 0.1) -> None:
+def _add_title(axes: Any, title: str, scale: float, is_wrapped: bool) -> None:
+    size, title = 13 * scale, printable(title, 200)
+    if is_wrapped:
+        # A bold letter is about two thirds as wide as the type is high.
+        title = textwrap.fill(title, max(int(axes.figure.get_figwidth() * 72 * 1.5 / size), 8))
+    axes.set_title(title, loc="left", size=size, weight="bold", pad=12 * scale)
+
+
+def add_legend(axes: Any, key: Key, frame: Frame, inches_away: float = 0.1) -> None:
     from matplotlib.lines import Line2D
 
     if not key.legend:
         return
+    size = frame.points(FONT_SIZE + 1)
+    rows = max(int(frame.height * 72 / (1.55 * size)), 1) if frame.height else _LEGEND_ROWS
     legend = axes.legend(
-        [Line2D([], [], ls="", marker=s.marker, color=s.colour, mew=0, ms=7) for s in key.legend],
+        [
+            Line2D([], [], ls="", marker=style.marker, color=style.colour, mew=0, ms=0.7 * size)
+            for style in key.legend
+        ],
         ["class"] * len(key.legend),
         loc="upper left",
         bbox_to_anchor=(1 + inches_away / axes.figure.get_figwidth(), 1),
         borderaxespad=0,
         frameon=False,
-        fontsize=FONT_SIZE + 1,
+        fontsize=size,
         handletextpad=0.2,
-        ncols=-(-len(key.legend) // _LEGEND_ROWS),
+        ncols=-(-len(key.legend) // rows),
     )
     # Afterwards, since matplotlib takes a leading underscore to mean "leave this entry out".
     for text, name in zip(legend.get_texts(), key.legend.values(), strict=True):
@@ -103,3 +180,13 @@ def name_rows(axes: Any, names: list[str], inks: list[str], is_right: bool) -> N
     for line, (name, ink) in enumerate(zip(names, inks, strict=True)):
         axes.text(x, line, name, color=ink, transform=where, ha=side, va="center_baseline")
     axes.set_yticks([])
+
+
+def widest(texts: Iterable[Any]) -> float:
+    """In inches."""
+    return float(max(text.get_window_extent().width for text in texts) / DPI)
+
+
+def wrapped(caption: str, inches: float) -> str:
+    """In lines that fit along a side of this length, at the usual letter size."""
+    return textwrap.fill(caption, max(int(inches * _LETTERS_AN_INCH), 12))

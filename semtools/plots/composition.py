@@ -1,20 +1,28 @@
-"""From rows of a table to what a picture shows. To add a kind, give it an entry in KINDS."""
+"""From rows of a table to what a picture shows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.clustering.consensus import branch_support, word_counts
 from semtools.clustering.hierarchy import leaf_order, merge_tree
-from semtools.clustering.points import SCALES, laid_out, points_of
+from semtools.clustering.points import SCALES, Observations
 from semtools.errors import SemError
-from semtools.plots import dendrograms, heat_maps, maps, terminal
-from semtools.plots.palette import PLAIN, Key, Style, key_for, natural_order, nth_style, printable
+from semtools.plots.palette import (
+    PLAIN,
+    Key,
+    Style,
+    key_for,
+    natural_order,
+    nth_style,
+    printable,
+    short_names,
+)
 from semtools.plots.projection import PROJECTIONS, as_plane
 from semtools.plots.scenes import Dendrogram, HeatMap, Map
-from semtools.runtime.progress import note
+from semtools.runtime.blas import blas_threads
+from semtools.runtime.progress import Listener, listening, note
 from semtools.sparse.csr import Csr
 from semtools.table import Table
 
@@ -24,43 +32,32 @@ _MOST_COLUMNS = 100
 
 
 @dataclass(frozen=True)
-class Subject:
-    table: Table
-    rows: Array
-    labels: list[str] | None = None
-    seed: int = 0
-    scale: str | None = None
+class Subject(Observations):
     projection: str | None = None
-    linkage: str = "ward"
 
     @property
     def names(self) -> list[str]:
-        return [printable(self.table.rows[row]) for row in self.rows.tolist()]
-
-    def points(self) -> Array:
-        return points_of(self.table, self.rows, self.scale, self.seed)
-
-    def key(self) -> Key:
-        return key_for(self.labels, len(self.rows))
+        return short_names([self.table.rows[row] for row in self.rows.tolist()])
 
 
 def compose_map(subject: Subject) -> Map:
     table, size = subject.table, len(subject.rows)
-    if table.kind == "counts" and table.is_square and table.is_foreign and not subject.scale:
-        points = laid_out(table, subject.rows, 2, subject.seed)
-    else:
-        points = subject.points()
-    if points.shape[1] > 2 or subject.projection:
-        plane, axes = PROJECTIONS[subject.projection or "auto"](points)
-    else:
-        is_own = table.kind in ("space", "features") or table.column_kind == "classes"
-        first, second, *_ = map(printable, [*table.columns, ""] if is_own else ["dim1", "dim2"])
-        plane, axes = as_plane(points), (first, second)
+    is_foreign_counts = table.kind == "counts" and table.is_square and table.is_foreign
+    # BLAS rounds differently on more threads, and t-SNE would turn that into another map.
+    with blas_threads(1):
+        is_flat = is_foreign_counts and not subject.scale
+        points = subject.laid_out(2) if is_flat else subject.points
+        if points.shape[1] > 2 or subject.projection:
+            plane, axes = PROJECTIONS[subject.projection or "auto"](points)
+        else:
+            is_own = table.kind in ("space", "features") or table.column_kind == "classes"
+            first, second, *_ = map(printable, [*table.columns, ""] if is_own else ["dim1", "dim2"])
+            plane, axes = as_plane(points), (first, second)
     most = _MOST_NAMED_BESIDE_CLASSES if subject.labels else _MOST_DOCUMENTS_NAMED
     is_named = not holds_documents(table) or size <= most
     if not is_named:
         note(f"{size:,} rows are drawn without their names, which are shown for up to {most}")
-    return Map(plane, subject.names, subject.key(), axes, is_named)
+    return Map(plane, subject.names, key_for(subject.labels, plane), axes, is_named)
 
 
 def holds_documents(table: Table) -> bool:
@@ -75,11 +72,12 @@ def compose_paths(subject: Subject, texts: list[tuple[str, Array]]) -> Map:
     scene = compose_map(replace(subject, projection=projection))
     paths, legend = [], {}
     style_of: dict[int, Style] = {}
-    for number, (name, words) in enumerate(texts):
+    names = short_names([name for name, _ in texts])
+    for number, (name, (_, words)) in enumerate(zip(names, texts, strict=True)):
         style, visits = nth_style(number), np.searchsorted(subject.rows, words)
         paths.append((style, visits))
         opening = " ".join(subject.table.rows[word] for word in words[:3])
-        legend[style] = printable(f"{name}: {opening}…" if name.isdecimal() else name)
+        legend[style] = printable(f"{name}: {opening}…") if name.isdecimal() else name
         style_of |= {point: PLAIN if point in style_of else style for point in visits.tolist()}
     key = Key([style_of[point] for point in range(len(subject.rows))], legend)
     return replace(scene, paths=paths, key=key, is_named=True)
@@ -88,8 +86,19 @@ def compose_paths(subject: Subject, texts: list[tuple[str, Array]]) -> Map:
 def compose_dendrogram(subject: Subject) -> Dendrogram:
     if len(subject.rows) < 2:
         raise SemError("a dendrogram needs two rows or more; give more")
-    tree = merge_tree(subject.points(), subject.linkage)
-    return Dendrogram(tree, subject.names, subject.key(), subject.linkage)
+    table, tree = subject.table, subject.tree()
+    key = key_for(subject.labels, np.argsort(leaf_order(tree)))
+    measure = "Cosine Delta" if subject.is_by_delta else "distance"
+    if table.feature_kind != "frequencies":
+        return Dendrogram(tree, subject.names, key, [f"{measure} ({subject.linkage} linkage)"])
+    caption = [f"{measure} on {len(table.columns):,} words ({subject.linkage} linkage)"]
+    counts = word_counts(len(table.columns))
+    with listening(Listener()):
+        trees = [replace(subject, table=table.top(count)).tree() for count in counts]
+    if support := branch_support(tree, trees):
+        words = f"{counts[0]:,} to {counts[-1]:,} words"
+        caption.append(f"numbers: the % of {len(counts)} trees, on {words}, that have the group")
+    return Dendrogram(tree, subject.names, key, caption, support)
 
 
 def compose_heat_map(subject: Subject) -> HeatMap:
@@ -105,13 +114,13 @@ def compose_heat_map(subject: Subject) -> HeatMap:
     order = leaf_order(merge_tree(shapes))
     if labels := subject.labels:
         order.sort(key=lambda row: natural_order(labels[row]))
-    names = [printable(part.rows[row]) for row in order]
+    names = short_names([part.rows[row] for row in order])
     units = {"counts": "count", "similarities": "similarity"}
     return HeatMap(
         values[order][:, order] if table.is_square else values[order],
         names,
-        names if table.is_square else list(map(printable, part.columns)),
-        key_for(labels and [labels[row] for row in order], len(order)),
+        names if table.is_square else short_names(part.columns),
+        key_for(labels and [labels[row] for row in order], np.arange(len(order))),
         f"value ({subject.scale})" if subject.scale else units.get(table.kind, "value"),
         bool(is_logarithmic),
     )
@@ -128,26 +137,3 @@ def _narrowed(table: Table) -> Table:
         which, values = f"the first {_MOST_COLUMNS}", values[:, kept]
     note(f"showing {which} of {width:,} columns")
     return replace(table, values=values, columns=[table.columns[column] for column in kept])
-
-
-@dataclass(frozen=True)
-class Kind:
-    compose: Callable[[Subject], Any]
-    draw: Callable[[Any], Any]
-    write: Callable[[Any, terminal.Screen], list[str]]
-    # A table of up to `whole` rows is shown whole; of a longer one, `part` rows.
-    whole: int
-    part: int
-    # The most rows that can be asked for.
-    most: float = np.inf
-
-
-KINDS = {
-    "map": Kind(compose_map, maps.draw_map, terminal.map_lines, 1000, 200),
-    "dendrogram": Kind(
-        compose_dendrogram, dendrograms.draw_dendrogram, terminal.dendrogram_lines, 500, 80, 1500
-    ),
-    "heatmap": Kind(
-        compose_heat_map, heat_maps.draw_heat_map, terminal.heat_map_lines, 120, 50, 250
-    ),
-}

@@ -2,34 +2,54 @@
 
 from typing import Any
 
-from semtools.plots.canvas import GREY, add_legend, name_rows, new_axes
+from semtools.plots.canvas import GREY, Frame, add_legend, name_rows, widest, wrapped
+from semtools.plots.page import FONT_SIZE
 from semtools.plots.scenes import Dendrogram
 
 _INCHES_A_LINE = 0.18
+_MAJORITY = 0.5
 
 
-def draw_dendrogram(scene: Dendrogram) -> Any:
+def draw_dendrogram(scene: Dendrogram, frame: Frame) -> Any:
     from matplotlib.collections import LineCollection
 
     size, order = len(scene.names), scene.order()
     lines, heights, styles = scene.nodes()
-    axes = new_axes(5.5, max(size * _INCHES_A_LINE, min(size * 0.4, 3)))
-    branches, colours = [], []
+    frame.require_lines(0, size)
+    axes = frame.axes(5.5, max(size * _INCHES_A_LINE, min(size * 0.4, 3)))
+    branches, colours, dashes = [], [], []
     for node, children in enumerate(scene.tree[:, :2].astype(int), size):
         for child in children:
             corner = (heights[node], lines[child])
             branches.append([(heights[child], lines[child]), corner, (heights[node], lines[node])])
             colours.append(style.colour if (style := styles[child]) else GREY)
-    axes.add_collection(LineCollection(branches, colors=colours, lw=1.2, capstyle="projecting"))
+            dashes.append((0, (0.5, 2.5)) if scene.support.get(child, 1) < _MAJORITY else "-")
+    axes.add_collection(
+        LineCollection(
+            branches, colors=colours, linestyles=dashes, lw=frame.points(1.2), capstyle="projecting"
+        )
+    )
+    for node, share in scene.support.items():
+        axes.annotate(
+            f"{100 * share:.0f}",
+            (heights[node], lines[node]),
+            (frame.points(-1.5), frame.points(2)),
+            textcoords="offset points",
+            color=GREY,
+            size=frame.points(FONT_SIZE - 2.5),
+            ha="right",
+        ).set_in_layout(False)
     for style in scene.key.legend:
         mine = [lines[leaf] for leaf in order if styles[leaf] == style]
-        axes.scatter([0] * len(mine), mine, 20, style.colour, marker=style.marker, lw=0, zorder=3)
+        area = 20 * frame.scale**2
+        axes.scatter([0] * len(mine), mine, area, style.colour, marker=style.marker, lw=0, zorder=3)
     top = heights.max() or 1
     axes.set(xlim=(top * 1.02, -top * 0.01), ylim=(size - 0.3, -0.7))
-    axes.set_xlabel(f"distance ({scene.linkage} linkage)")
+    inches = axes.figure.get_figwidth() / frame.scale
+    axes.set_xlabel("\n".join(wrapped(line, inches) for line in scene.caption))
     axes.spines[["left", "top", "right"]].set_visible(False)
     inks = [scene.key.styles[leaf].ink for leaf in order]
     name_rows(axes, [scene.names[leaf] for leaf in order], inks, is_right=True)
-    widest = max(text.get_window_extent().width for text in axes.texts) / axes.figure.dpi
-    add_legend(axes, scene.key, widest + 0.3)
+    if scene.needs_legend:
+        add_legend(axes, scene.key, frame, widest(axes.texts) + 0.3 * frame.scale)
     return axes

@@ -6,18 +6,32 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from semtools.arrays import Array, running_sum
+from semtools.clustering.kmeans import normalised
+from semtools.geometry import squared_distances
 from semtools.runtime.progress import note
 
-# Okabe and Ito's colours, then Paul Tol's: both sets were chosen for colour-blind readers.
+# The first ten are Okabe and Ito's and Paul Tol's, chosen for colour-blind readers.
 _COLOURS = (
     "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
     "#332288", "#56b4e9", "#882255", "#999933", "#222222",
+    "#aa44cc", "#117733", "#ee2266", "#8c510a", "#66cc33",
+    "#7777ff", "#11c2b0", "#bb1111", "#778899", "#ff8877",
 )  # fmt: skip
 # Their number has no factor in common with that of the colours, so no pairing comes twice.
 _MARKERS = "osD^vPX"
 _SIGNS = "●■◆▲▼+×○□◇△▽*#%&@§¤¶ABCDEFGHJKLMNPQRSTUVWXYZ23456789=~?!$£¥€"
 _MOST_CLASSES = 60
+_MOST_IN_ORDER = 10
+_ROWS_COMPARED = 2000
+# Colours this far apart in red, green and blue look unlike.
+_UNLIKE = 90
 _LONGEST_NAME = 60
+_EXTENSION = re.compile(
+    r"(?i)(?<=[^/])\.(txt|text|md|x?html?|xml|tei|vrt|conllu|srt|docx)(\.(gz|bz2|xz|zst))?(?=(#\d+)?$)"
+)
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
@@ -38,7 +52,7 @@ class Style(NamedTuple):
 
 
 PLAIN = Style("#3d4f63", "o", "")
-_OTHER = Style("#aaaaaa", ".", "·")
+OTHER = Style("#aaaaaa", ".", "·")
 
 
 class Key(NamedTuple):
@@ -53,17 +67,57 @@ def nth_style(number: int) -> Style:
     return Style(*(cycle[number % len(cycle)] for cycle in cycles))
 
 
-def key_for(labels: Sequence[str] | None, count: int) -> Key:
+def key_for(labels: Sequence[str] | None, places: Array) -> Key:
+    """`places` says where each row is drawn, so that classes near each other look unlike."""
     if not labels:
-        return Key([PLAIN] * count, {})
+        return Key([PLAIN] * len(places), {})
     sizes = Counter(filter(None, labels))
     if len(sizes) > _MOST_CLASSES:
         note(f"of {len(sizes):,} classes, all but the {_MOST_CLASSES} largest are grey")
     classes = sorted((name for name, _ in sizes.most_common(_MOST_CLASSES)), key=natural_order)
-    style_of = {name: nth_style(number) for number, name in enumerate(classes)}
-    styles = [style_of.get(label, _OTHER) for label in labels]
+    if len(classes) <= _MOST_IN_ORDER:
+        style_of = {name: nth_style(number) for number, name in enumerate(classes)}
+    else:
+        style_of = dict(zip(classes, _styles_apart(_gaps(labels, classes, places)), strict=True))
+    styles = [style_of.get(label, OTHER) for label in labels]
     legend = {style: printable(name) for name, style in style_of.items()}
-    return Key(styles, legend | ({_OTHER: "(other)"} if _OTHER in styles else {}))
+    return Key(styles, legend | ({OTHER: "(other)"} if OTHER in styles else {}))
+
+
+def _gaps(labels: Sequence[str], classes: list[str], places: Array) -> Array:
+    """The squared distance between the nearest rows of each two classes."""
+    names, every = np.array(labels, object), -(-len(labels) // _ROWS_COMPARED)
+    members = [np.flatnonzero(names == name)[::every] for name in classes]
+    points = places[np.concatenate(members)].reshape(sum(map(len, members)), -1)
+    distances = squared_distances(normalised(points.astype(np.float64)).astype(np.float64))
+    starts = running_sum(np.array(list(map(len, members))))[:-1]
+    return np.minimum.reduceat(np.minimum.reduceat(distances, starts), starts, axis=1)
+
+
+def _styles_apart(gaps: Array) -> list[Style]:
+    """A colour comes again only when all are taken, and then as far from its twin as can be."""
+    nearness = 1 / (gaps + 1e-12)
+    np.fill_diagonal(nearness, 0)
+    channels = np.array([nth_style(number).channels for number in range(len(_COLOURS))], float)
+    likeness = np.exp(-squared_distances(channels) / _UNLIKE**2)
+    # For each class and colour: how near it the colour is used, and how near a like colour is.
+    same, alike = np.zeros((2, len(gaps), len(_COLOURS)))
+    uses, styles = np.zeros(len(_COLOURS), int), {}
+    # The most crowded class chooses first.
+    for number in np.argsort(-nearness.sum(axis=1), kind="stable"):
+        colour = np.lexsort((alike[number], same[number], uses == len(_MARKERS)))[0]
+        marker = _MARKERS[(colour + uses[colour]) % len(_MARKERS)]
+        styles[number] = Style(_COLOURS[colour], marker, _SIGNS[number])
+        uses[colour] += 1
+        same[:, colour] = np.maximum(same[:, colour], nearness[number])
+        alike += np.outer(nearness[number], likeness[colour])
+    return [styles[number] for number in range(len(gaps))]
+
+
+def short_names(names: Sequence[str]) -> list[str]:
+    """Printable, and without the extensions of text files, unless two would then be the same."""
+    shortened = [_EXTENSION.sub("", name) for name in names]
+    return list(map(printable, shortened if len(set(shortened)) == len(set(names)) else names))
 
 
 def natural_order(name: str) -> list[str]:

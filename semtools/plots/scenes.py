@@ -1,6 +1,7 @@
 """What a picture shows, whether matplotlib or a terminal draws it."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import numpy as np
 
@@ -26,7 +27,17 @@ class Dendrogram:
     tree: Array
     names: list[str]
     key: Key
-    linkage: str
+    # What the heights are, and what the support means.
+    caption: list[str]
+    # For merges by their node number: the share of other trees that have the same group.
+    support: dict[int, float] = field(default_factory=dict)
+
+    @property
+    def needs_legend(self) -> bool:
+        """Not where each name starts with its class, as Doyle_Hound does."""
+        classes = (self.key.legend.get(style, "") for style in self.key.styles)
+        starts = ((f"{name}_", f"{name}/") for name in classes)
+        return not all(map(str.startswith, self.names, starts))
 
     def order(self) -> list[int]:
         """The leaves from top to bottom."""
@@ -52,3 +63,59 @@ class HeatMap:
     # What the values are.
     unit: str
     is_logarithmic: bool
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    style: Style
+    names: list[str]
+    values: Array
+
+    @property
+    def numbers(self) -> list[str]:
+        largest = np.abs(self.values).max()
+        is_whole = largest >= 100 or (self.values == self.values.round()).all()
+        digits = 0 if is_whole else 1 if largest >= 10 else 2
+        return [f"{value:,.{digits}f}" for value in self.values]
+
+    def shares(self) -> tuple[Array, Array]:
+        """Where 0 and each bar's end lie, from 0 at the panel's left to 1 at its right."""
+        places = np.r_[0, self.values]
+        places = (places - places.min()) / (np.ptp(places) or 1)
+        return places[0], places[1:]
+
+
+@dataclass(frozen=True)
+class Bars:
+    panels: list[Panel]
+    caption: str
+
+
+@dataclass(frozen=True)
+class Track:
+    """One document's samples, in order."""
+
+    name: str
+    # In words. A sample speaks for the stretch between its two edges, around its middle.
+    middles: Array
+    edges: Array
+    winners: list[Style]
+    # Each class's probability in each sample; NaN where it is not known.
+    curves: dict[Style, Array]
+
+    def runs(self) -> list[tuple[Style, float, float]]:
+        """Each stretch that one class wins, with its first and last edge."""
+        runs, start = [], 0
+        for style, same in groupby(self.winners):
+            stop = start + len(list(same))
+            runs.append((style, self.edges[start], self.edges[stop]))
+            start = stop
+        return runs
+
+
+@dataclass(frozen=True)
+class Rolling:
+    tracks: list[Track]
+    key: Key
+    caption: str

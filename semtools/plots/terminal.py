@@ -13,12 +13,13 @@ from semtools.plots.scenes import Dendrogram, HeatMap, Map
 from semtools.runtime.progress import counted, note
 
 _MOST_NAMED = 1000
+_SUPPORT_WIDTH = 4
 _SHADES = " ░▒▓█"
 # By whether a line leaves the cell to the left (1), to the right (2), up (4) and down (8).
 _JOINTS = " ───│╯╰┴│╮╭┬│┤├┼"
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
@@ -42,11 +43,11 @@ class Screen:
         lines, used = [], self.width
         for style, name in key.legend.items():
             entry = f"{style.sign} {name}"
-            if used + 3 + _width(entry) > self.width:
+            if used + 3 + width_of(entry) > self.width:
                 lines.append("")
                 used = 0
             lines[-1] += ("   " if used else " ") + self.paint(entry, style)
-            used += 3 + _width(entry)
+            used += 3 + width_of(entry)
         return lines
 
 
@@ -67,7 +68,7 @@ def map_lines(scene: Map, screen: Screen) -> list[str]:
             for x, y in np.linspace(start, stop, steps).round().astype(int):
                 grid[y][x] = ("·", style)
     labels = _labels(scene, width) if scene.is_named else []
-    sizes = np.array([[_width(label) + 2, 1] for label in labels]).reshape(-1, 2)
+    sizes = np.array([[width_of(label) + 2, 1] for label in labels]).reshape(-1, 2)
     rounds = [partial(_nudges, distance) for distance in range(height // 2)]
     frame = np.array([-1, 0, width + 1, height])
     anchors = cells[: len(labels)].copy()
@@ -84,7 +85,7 @@ def map_lines(scene: Map, screen: Screen) -> list[str]:
         grid[y][max(x, 0) : x + length] = run[int(x < 0) : width - x]
     if unnamed and scene.is_named:
         note(f"no room to name {counted(len(unnamed), 'point')}; write a picture with -o map.png")
-    body = [f"│ {_painted(row, screen)} │" for row in grid]
+    body = [f"│ {painted(row, screen)} │" for row in grid]
     return [f"╭{'─' * (width + 2)}╮", *body, f"╰{'─' * (width + 2)}╯", *legend]
 
 
@@ -107,18 +108,25 @@ def _nudges(distance: int, size: Array) -> Array:
     return np.stack([x, y], axis=1)[order[np.floor(lengths[order]) == distance]]
 
 
-def _painted(cells: list[tuple[str, Style | None]], screen: Screen) -> str:
+def painted(cells: list[tuple[str, Style | None]], screen: Screen) -> str:
     runs = groupby(cells, lambda cell: cell[1])
     return "".join(screen.paint("".join(text for text, _ in run), style) for style, run in runs)
 
 
 def dendrogram_lines(scene: Dendrogram, screen: Screen) -> list[str]:
     size, (lines, heights, _) = len(scene.names), scene.nodes()
-    room = max(min(screen.width - max(map(_width, scene.names)) - 6, 70), 10)
-    depths = np.round(heights / (heights.max() or 1) * room).astype(int)
+    widest = screen.width - max(map(width_of, scene.names)) - 6
+    room = max(min(widest - 4 * _SUPPORT_WIDTH * bool(scene.support), 70), 10)
     merges, lines = scene.tree[:, :2].astype(int), lines.astype(int)
-    for node, children in enumerate(merges, size):
-        depths[node] = max(depths[node], depths[children].max() + 1)
+    # A branch is made long enough to carry its support, unless the tree would then be too wide.
+    for least in (_SUPPORT_WIDTH if scene.support else 1, 1):
+        depths = np.round(heights / (heights.max() or 1) * room).astype(int)
+        for node, children in enumerate(merges, size):
+            depths[node] = max(
+                depths[node], (depths[children] + np.where(children < size, 1, least)).max()
+            )
+        if depths[-1] <= widest:
+            break
     joints, columns = np.zeros((size, depths[-1] + 1), int), depths[-1] - depths
     for node, children in enumerate(merges, size):
         first, last = sorted(lines[children])
@@ -127,10 +135,17 @@ def dendrogram_lines(scene: Dendrogram, screen: Screen) -> list[str]:
         for child in children:
             joints[lines[child], columns[node] : columns[child]] |= 2
             joints[lines[child], columns[node] + 1 : columns[child] + 1] |= 1
-    return [
-        "".join(_JOINTS[joint] for joint in row) + " " + _signed(scene, leaf, screen)
-        for row, leaf in zip(joints, scene.order(), strict=True)
-    ] + screen.legend(scene.key)
+    grid = [[_JOINTS[joint] for joint in row] for row in joints]
+    for node, share in scene.support.items():
+        digits, row = f"{100 * share:.0f}", grid[lines[node]]
+        place = slice(max(columns[node] - len(digits), 0), columns[node])
+        if row[place] == ["─"] * len(digits):
+            row[place] = digits
+    rows = zip(grid, scene.order(), strict=True)
+    drawn = [f"{''.join(row)} {_signed(scene, leaf, screen)}" for row, leaf in rows]
+    return (
+        drawn + screen.legend(scene.key) * scene.needs_legend + scene.caption * bool(scene.support)
+    )
 
 
 def _signed(scene: Dendrogram | HeatMap, row: int, screen: Screen) -> str:
@@ -141,7 +156,7 @@ def _signed(scene: Dendrogram | HeatMap, row: int, screen: Screen) -> str:
 def heat_map_lines(scene: HeatMap, screen: Screen) -> list[str]:
     values = np.log1p(scene.values) if scene.is_logarithmic else scene.values.astype(np.float64)
     levels = np.minimum((values - values.min()) / (np.ptp(values) or 1) * 5, 4).astype(int)
-    fits = 2 * len(scene.columns) + max(map(_width, scene.names)) + 3 <= screen.width
+    fits = 2 * len(scene.columns) + max(map(width_of, scene.names)) + 3 <= screen.width
     cell = 2 if fits else 1
     rows = [
         "".join(_SHADES[level] * cell for level in row) + " " + _signed(scene, number, screen)

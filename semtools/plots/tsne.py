@@ -1,5 +1,7 @@
 """Exact t-SNE (van der Maaten and Hinton), which at a map's size ends before a library loads."""
 
+from functools import partial
+
 import numpy as np
 
 from semtools.arrays import Array
@@ -7,9 +9,11 @@ from semtools.geometry import squared_distances
 from semtools.kernels import kernel
 from semtools.runtime.memory import require_memory
 from semtools.runtime.progress import track
+from semtools.runtime.threads import even_parts, in_parts
 
 _PERPLEXITY = 30
 _STEPS, _EARLY_STEPS, _EXAGGERATION = 500, 125, 4
+_PAIRS_A_PART = 1 << 21
 
 
 def tsne(points: Array, start: Array) -> Array:
@@ -22,9 +26,11 @@ def tsne(points: Array, start: Array) -> Array:
     plane = np.ascontiguousarray(start.T * (1e-4 / start[:, 0].std()), np.float32)
     velocity, gains = np.zeros_like(plane), np.ones_like(plane)
     pulls, pushes = np.empty_like(plane), np.empty_like(plane)
+    # The parts do not depend on the number of threads, so neither does the rounding of their sum.
+    parts = even_parts(size, _PAIRS_A_PART // size)
     for step in track(range(_STEPS), "projecting", _STEPS):
         exaggeration = _EXAGGERATION if step < _EARLY_STEPS else 1
-        total = _forces(affinities, plane, pulls, pushes)
+        total = sum(in_parts(partial(_forces, affinities, plane, pulls, pushes), parts))
         gradient = exaggeration * pulls - pushes / total
         gains = np.where(gradient * velocity < 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
         velocity = 0.8 * velocity - size / _EXAGGERATION * gains * gradient
@@ -51,10 +57,12 @@ def _affinities(points: Array, perplexity: float) -> Array:
 
 
 @kernel
-def _forces(affinities: Array, plane: Array, pulls: Array, pushes: Array) -> float:
-    """Returns the sum of all pairs' nearness, by which the pushes must still be divided."""
+def _forces(
+    affinities: Array, plane: Array, pulls: Array, pushes: Array, start: int, stop: int
+) -> float:
+    """Returns these points' part of the total nearness, by which pushes must still be divided."""
     total, one = 0.0, np.float32(1)
-    for point in range(plane.shape[1]):
+    for point in range(start, stop):
         pull_x = pull_y = push_x = push_y = near = np.float32(0)
         for other in range(plane.shape[1]):
             x, y = plane[0, point] - plane[0, other], plane[1, point] - plane[1, other]

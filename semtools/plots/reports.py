@@ -1,0 +1,172 @@
+"""From a report, whose rows are answers and not points, to what a picture shows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from semtools.arrays import Array
+from semtools.errors import SemError
+from semtools.plots.palette import (
+    OTHER,
+    Key,
+    key_for,
+    short_names,
+)
+from semtools.plots.scenes import Bars, Panel, Rolling, Track
+from semtools.report import Report
+from semtools.runtime.progress import counted, note
+
+_BARS, _BARS_ALONE, _MOST_BARS = 15, 30, 100
+_MOST_PANELS = 60
+_MOST_TRACKS = 12
+# A class that never wins gets a curve if it is this likely somewhere.
+_WORTH_A_CURVE = 0.2
+_NONE_OF_THESE = "?"
+
+
+class Ranking(NamedTuple):
+    """The columns that give a bar chart its panels, its names and its lengths."""
+
+    panel: str | None
+    name: str
+    value: str
+    caption: str
+
+
+# Reports are told apart by the columns that they start with.
+_RANKINGS = {
+    "label word count other_count score": Ranking("label", "word", "score", "keyword score"),
+    "label feature weight": Ranking("label", "feature", "weight", "weight in the classifier"),
+    "word count per_million": Ranking(None, "word", "count", "count"),
+    "phrase count score": Ranking(None, "phrase", "score", "phrase score"),
+    "query word score": Ranking("query", "word", "score", "score against the query"),
+    "query id score": Ranking("query", "id", "score", "score against the query"),
+    "word form count": Ranking("word", "form", "count", "count"),
+}
+_PREDICTIONS = "id predicted score"
+_UNDRAWABLE = {
+    "id cluster": "these are clusters; draw the table that was clustered, with them as --labels",
+    "cluster size members": "these are sets; draw the table, with --labels from plain sem-cluster",
+    "id label left match right": "this is a concordance, which has no picture; read it as text",
+    "word score neighbours": "these are changed words, which have no picture; draw either space",
+    "label precision recall": "these are scores, which have no picture; draw --report confusion",
+    "classifier accuracy": "these are scores, which have no picture; draw --report confusion",
+    "id step word": "these are a path's steps; draw the text itself, with sem-plot -s SPACE TEXT",
+    "word1 word2 context": "these are shared contexts, which have no picture; read them as text",
+    "set task score": "these are scores, which have no picture; read them as text",
+    "property value": "these are a table's properties; draw the table itself",
+    "accuracy rows clusters": "this is a score, which has no picture; draw the table itself",
+}
+
+
+def _opening(columns: list[str]) -> str | None:
+    known = (*_RANKINGS, _PREDICTIONS, *_UNDRAWABLE)
+    return next((key for key in known if columns[: key.count(" ") + 1] == key.split()), None)
+
+
+def is_report(columns: list[str]) -> bool:
+    """Whether they head a report. One that has no picture is refused before its rows are read."""
+    return bool(_opening(columns) and kind_of_report(columns))
+
+
+def kind_of_report(columns: list[str]) -> str:
+    """`bars` or `rolling`. A report that has no picture is refused."""
+    opening = _opening(columns)
+    if opening in _RANKINGS:
+        return "bars"
+    if opening != _PREDICTIONS:
+        other = "this report has no picture; give a table, keywords or predictions for samples"
+        raise SemError(_UNDRAWABLE.get(opening or "", other))
+    if not {"document", "start", "end"} <= set(columns):
+        raise SemError(
+            "these are predictions for whole texts, which have no picture; "
+            "to see who wrote which part, give sem-classify --sample 2000 --step 500"
+        )
+    return "rolling"
+
+
+def _numbers(cells: dict[str, Array], name: str) -> Array:
+    try:
+        numbers = cells[name].astype(np.float64)
+    except ValueError:
+        numbers = np.array(np.nan)
+    if not np.isfinite(numbers).all():
+        raise SemError(f"column '{name}' holds a cell that is not a finite number; mend it")
+    return numbers
+
+
+def _cells(report: Report) -> dict[str, Array]:
+    cells = dict(zip(report.columns, report.arrays(), strict=True))
+    if not len(cells[report.columns[0]]):
+        raise SemError("the report has a header and no rows; check the stage that wrote it")
+    return cells
+
+
+def _rows_by(names: Array, noun: str, most: int) -> dict[str, Array]:
+    """The rows of each name, for the first names."""
+    rows: dict[str, list[int]] = {}
+    for row, name in enumerate(map(str, names.tolist())):
+        rows.setdefault(name, []).append(row)
+    if len(rows) > most:
+        note(f"drawing the first {most} of {counted(len(rows), noun)}; choose others with grep")
+    return {name: np.array(rows[name]) for name in list(rows)[:most]}
+
+
+def compose_bars(report: Report, max_words: int | None) -> Bars:
+    """Each panel keeps the report's order."""
+    ranking, cells = _RANKINGS[_opening(report.columns) or ""], _cells(report)
+    values, names = _numbers(cells, ranking.value), cells[ranking.name]
+    titles = cells[ranking.panel] if ranking.panel else np.full(len(values), "")
+    groups = _rows_by(titles, ranking.panel or "", _MOST_PANELS)
+    most = max_words or (_BARS if len(groups) > 1 else _BARS_ALONE)
+    if (longest := max(map(len, groups.values()))) > most and not max_words:
+        note(f"showing the first {most} of {longest:,} words; --max-words says how many")
+    if min(most, longest) > _MOST_BARS:
+        raise SemError(f"a bar chart holds at most {_MOST_BARS} words a panel; lower --max-words")
+    styles = key_for(list(groups) if all(groups) else None, np.arange(len(groups))).styles
+    panels = [
+        Panel(title, style, short_names(list(map(str, names[rows[:most]]))), values[rows[:most]])
+        for title, style, rows in zip(
+            short_names(list(groups)), styles, groups.values(), strict=True
+        )
+    ]
+    return Bars(panels, ranking.caption + "; each panel has its own scale" * (len(panels) > 1))
+
+
+def compose_rolling(report: Report, max_words: None = None) -> Rolling:
+    cells = _cells(report)
+    starts, ends = _numbers(cells, "start"), _numbers(cells, "end")
+    if starts.min() < 0 or (ends <= starts).any():
+        raise SemError("a sample does not end after its start; check the stage that wrote this")
+    # With --top, a sample's first row is its verdict.
+    documents = {
+        name: rows[np.unique(starts[rows], return_index=True)[1]]
+        for name, rows in _rows_by(cells["document"], "text", _MOST_TRACKS).items()
+    }
+    drawn = np.concatenate(list(documents.values()))
+    predicted = np.array(list(map(str, cells["predicted"].tolist())), object)
+    winners = set(predicted[drawn]) - {_NONE_OF_THESE}
+    curves = {name[2:]: _numbers(cells, name) for name in cells if name.startswith("p:")}
+    if not curves and "probability" in cells:
+        sureness = _numbers(cells, "probability")
+        curves = {name: np.where(predicted == name, sureness, np.nan) for name in sorted(winners)}
+    curves = {
+        name: curve
+        for name, curve in curves.items()
+        if name in winners or curve[drawn].max() >= _WORTH_A_CURVE
+    }
+    # Each verdict stands at its place in the text, and each further class where it peaks.
+    rivals = [name for name in curves if name not in winners]
+    labels = ["" if name == _NONE_OF_THESE else name for name in predicted[drawn]] + rivals
+    places = np.r_[: len(drawn), [curves[name][drawn].argmax() for name in rivals]]
+    key = key_for(labels, places)
+    style_of = dict(zip(labels, key.styles, strict=True)) | {_NONE_OF_THESE: OTHER}
+    tracks = []
+    for name, rows in zip(short_names(list(documents)), documents.values(), strict=True):
+        middles = (starts[rows] + ends[rows]) / 2
+        edges = np.r_[starts[rows[0]], (middles[1:] + middles[:-1]) / 2, ends[rows[-1]]]
+        own = {style_of[label]: curve[rows].clip(0, 1) for label, curve in curves.items()}
+        tracks.append(Track(name, middles, edges, [style_of[n] for n in predicted[rows]], own))
+    legend = key.legend | ({OTHER: "none of these"} if _NONE_OF_THESE in predicted[drawn] else {})
+    size = np.median((ends - starts)[drawn])
+    return Rolling(tracks, Key([], legend), f"words from the start, in samples of {size:,.0f}")
