@@ -9,6 +9,7 @@ from PIL import Image
 
 import semtools
 from semtools.plots.palette import nth_style
+from semtools.report import Report
 
 KEYWORDS = """\
 label word count other_count score log_ratio
@@ -36,9 +37,18 @@ def test_keywords_in_characters(sh):
     lines = [line.split() for line in sh("sem-plot", KEYWORDS).out.splitlines()]
     assert lines[:3] == [
         ["hayvan", "para"],
-        ["kedi", "▇" * 36, "20", "dolar", "▇" * 18, "8.50"],
-        ["$x^2$", "▇" * 18, "10", "<b>", "▇" * 18, "-8.50"],
+        ["kedi", "▇" * 25, "20", "dolar", "▇" * 10, "8.50"],
+        ["$x^2$", "▇" * 12, "10", "<b>", "▇" * 11, "-8.50"],
     ]
+    dwarfed = sh("sem-plot", KEYWORDS.replace("20.0", "2000")).out
+    assert f"dolar {' ' * 18}{'▇' * 18}" in dwarfed and "its own scale" in dwarfed
+
+
+def test_a_confusion_matrix_is_a_heat_map(sh):
+    columns = [["a", "b"], np.array([9, 0]), np.array([2, 7])]
+    picture = semtools.plot(Report(["label", "a", "b"], [columns]), format="text")
+    assert repr(picture) == sh("sem-plot", "label\ta\tb\na\t9\t2\nb\t0\t7\n").out
+    assert repr(picture).splitlines()[:2] == ["██░░ a", "  ▓▓ b"]
 
 
 def test_a_bar_is_as_long_as_its_score(sh):

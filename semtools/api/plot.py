@@ -1,5 +1,6 @@
 """`plot`"""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Unpack
 
@@ -23,7 +24,7 @@ from semtools.plots.kinds import KINDS, REPORT_KINDS, Kind
 from semtools.plots.page import Page
 from semtools.plots.palette import printable
 from semtools.plots.projection import PROJECTIONS
-from semtools.plots.reports import is_report, kind_of_report
+from semtools.plots.reports import CONFUSION, confusion_table, is_report, kind_of_report
 from semtools.plots.terminal import Screen
 from semtools.report import Report
 from semtools.runtime.progress import counted, note, some
@@ -98,6 +99,8 @@ def plot(
             return _picture(drawn, drawn.compose(found, max_words), title, format, page, screen)
         if kind in REPORT_KINDS:
             raise UsageError(f"--kind {kind} draws {_REPORTS_OF[kind]}, not a table; drop it")
+        if found.settings == CONFUSION and not kind and format != "tsv" and not projection:
+            kind = "heatmap"
         chosen = choose_rows(found, selection)
         if format != "tsv":
             chosen = _shown(chosen, kind or "map", selection, screen if format == "text" else None)
@@ -112,18 +115,18 @@ def plot(
 
 def _table_or_report(inputs: Any, max_words: int | None) -> Table | Report:
     if isinstance(inputs, Report):
-        return inputs
+        return confusion_table(inputs) or inputs
     if len(tables := listed(inputs)) != 1:
         raise UsageError(
             "only one table can be drawn; choose words with --vocab, or for texts add --space"
         )
 
     def read(source: Source, limit: int | None) -> Any:
-        return (
-            read_table(source, limit)
-            if (report := read_report(source, is_report)) is None
-            else report
-        )
+        if (report := read_report(source, is_report)) is not None:
+            return report
+        table = read_table(source, limit)
+        is_confusion = table.is_square and source.opening.startswith(("label\t", "label,"))
+        return replace(table, settings=CONFUSION) if is_confusion else table
 
     return read_input(tables[0], max_words, read)
 

@@ -15,13 +15,19 @@ from semtools.plots.palette import (
 from semtools.plots.scenes import Bars, Panel, Rolling, Track
 from semtools.report import Report
 from semtools.runtime.progress import counted, note
+from semtools.sparse.csr import Csr
+from semtools.table import Table
 
 _BARS, _BARS_ALONE, _MOST_BARS = 15, 30, 100
 _MOST_PANELS = 60
+# Panels share a scale unless one would be shorter than another by more than this factor.
+_MOST_DWARFED = 4
 _MOST_TRACKS = 12
 # A class that never wins gets a curve if it is this likely somewhere.
 _WORTH_A_CURVE = 0.2
 _NONE_OF_THESE = "?"
+# The settings that mark a confusion matrix, which is drawn as a heat map.
+CONFUSION = {"measure": "confusion"}
 
 
 class Ranking(NamedTuple):
@@ -61,7 +67,20 @@ _UNDRAWABLE = {
 
 def _opening(columns: list[str]) -> str | None:
     known = (*_RANKINGS, _PREDICTIONS, *_UNDRAWABLE)
-    return next((key for key in known if columns[: key.count(" ") + 1] == key.split()), None)
+    found = next((key for key in known if columns[: key.count(" ") + 1] == key.split()), None)
+    # With further columns it is a table of the user's own.
+    return None if found == "id cluster" and len(columns) > 2 else found
+
+
+def confusion_table(report: Report) -> Table | None:
+    """The counts, if this is a confusion matrix."""
+    corner, *classes = report.columns or [""]
+    if corner != "label" or _opening(report.columns):
+        return None
+    names, *counts = report.arrays()
+    if names.tolist() != classes:
+        return None
+    return Table("counts", Csr.of(np.column_stack(counts)), classes, classes, CONFUSION)
 
 
 def is_report(columns: list[str]) -> bool:
@@ -124,13 +143,23 @@ def compose_bars(report: Report, max_words: int | None) -> Bars:
     if min(most, longest) > _MOST_BARS:
         raise SemError(f"a bar chart holds at most {_MOST_BARS} words a panel; lower --max-words")
     styles = key_for(list(groups) if all(groups) else None, np.arange(len(groups))).styles
+    shown = [rows[:most] for rows in groups.values()]
+    limits = [_limits(values[rows]) for rows in shown]
+    spans = np.diff(limits)
+    is_shared = spans.max() <= _MOST_DWARFED * spans.min()
+    if is_shared:
+        limits = [_limits(np.array(limits))] * len(shown)
     panels = [
-        Panel(title, style, short_names(list(map(str, names[rows[:most]]))), values[rows[:most]])
-        for title, style, rows in zip(
-            short_names(list(groups)), styles, groups.values(), strict=True
+        Panel(title, style, short_names(list(map(str, names[rows]))), values[rows], own)
+        for title, style, rows, own in zip(
+            short_names(list(groups)), styles, shown, limits, strict=True
         )
     ]
-    return Bars(panels, ranking.caption + "; each panel has its own scale" * (len(panels) > 1))
+    return Bars(panels, ranking.caption + ("" if is_shared else "; each panel has its own scale"))
+
+
+def _limits(values: Array) -> tuple[float, float]:
+    return min(values.min(), 0), max(values.max(), 0)
 
 
 def compose_rolling(report: Report, max_words: None = None) -> Rolling:

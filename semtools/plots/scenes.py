@@ -71,6 +71,8 @@ class Panel:
     style: Style
     names: list[str]
     values: Array
+    # The values at the panel's left and right.
+    limits: tuple[float, float]
 
     @property
     def numbers(self) -> list[str]:
@@ -81,8 +83,8 @@ class Panel:
 
     def shares(self) -> tuple[Array, Array]:
         """Where 0 and each bar's end lie, from 0 at the panel's left to 1 at its right."""
-        places = np.r_[0, self.values]
-        places = (places - places.min()) / (np.ptp(places) or 1)
+        low, high = self.limits
+        places = (np.r_[0, self.values] - low) / (high - low or 1)
         return places[0], places[1:]
 
 
