@@ -23,6 +23,8 @@ _STORED_FIELDS = ("columns", "pruned", "partial", "features", "space")
 # Rows and columns that a notebook shows.
 _SHOWN = 6
 _ROWS_DIGESTED = 1000
+# A setting that describes rows by their rank, and so holds only for the top of its table.
+ROW_SUMS = "row-sums"
 
 
 @dataclass(frozen=True, repr=False)
@@ -185,7 +187,7 @@ class Table:
     def take(self, rows: Array) -> "Table":
         """These rows, with all their columns."""
         values, chosen = self.values, rows.tolist()
-        is_cut = len(rows) < len(self.rows)
+        is_cut, is_top = len(rows) < len(self.rows), np.array_equal(rows, np.arange(len(rows)))
         return replace(
             self,
             values=values.take_rows(rows) if isinstance(values, Csr) else values[rows],
@@ -193,6 +195,7 @@ class Table:
             labels=self.labels and [self.labels[row] for row in chosen],
             groups=self.groups and [self.groups[row] for row in chosen],
             row_statistics={name: numbers[rows] for name, numbers in self.row_statistics.items()},
+            settings={k: v for k, v in self.settings.items() if is_top or k != ROW_SUMS},
             is_pruned=self.is_pruned or (is_cut and self.kind == "counts"),
             is_partial=self.is_partial or (is_cut and "idf" in self.row_statistics),
         )

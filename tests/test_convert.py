@@ -66,12 +66,12 @@ def test_fasttext_both_ways(sh, sample):
 def test_foreign_keys_stay_intact(sh, header):
     vectors = header + "new york 1 2\na\u00a0b 3 4 \nroute 66 5 6\n"
     assert sh("sem-convert", vectors).dense[0] == ["new york", "a\u00a0b", "route 66"]
-    assert sh("sem-sim 'New York' -k 1", vectors).rows[0][:2] == ["new york", "a\u00a0b"]
+    assert sh("sem-sim 'New York' -k 1", vectors).rows[0][:2] == ["New York", "a\u00a0b"]
 
 
 def test_foreign_keys_match_after_normalising_and_the_first_wins(sh):
     sh.write("v.txt", "Cat 1 0\ncat 0 1\nDOG 1 1\n")
-    assert sh("sem-sim -s v.txt cat dog").rows[0][:2] == ["Cat", "DOG"]
+    assert sh("sem-sim -s v.txt cat -k 2").cells == {("cat", "DOG"): 0.707107}
     assert sh("sem-embed -s v.txt", "the cat").dense[1].tolist() == [[1, 0]]
 
 

@@ -61,7 +61,7 @@ def test_subword_is_its_dense_formula(sh):
     documents = [[forms[int(word[1:])] for word in words] for words in random_documents(4, 200)]
     sh("sem-cooc --lang tr -o counts.npz", as_lines(documents))
     words, _, counts = sh.load("counts.npz")
-    values, axes = np.linalg.eigh(np.log1p(expected_ratios(counts)))
+    values, axes = np.linalg.eigh(np.log1p(2 * expected_ratios(counts)))
     plain = axes[:, :-5:-1] * values[:-5:-1] ** 0.25
     lengths = np.linalg.norm(plain, axis=1, keepdims=True)
     owned = [
@@ -73,8 +73,9 @@ def test_subword_is_its_dense_formula(sh):
         [[affix in own for affix in sorted(set().union(*owned))] for own in owned], float
     )
     has = has[:, has.sum(axis=0) >= 3]
-    ridge = has @ np.linalg.solve(has.T @ has + 6 * np.eye(has.shape[1]), has.T)
-    mixed = plain / lengths + ridge @ (plain / lengths)
+    trusted = has.T * counts.sum(axis=1) / (counts.sum(axis=1) + 170)
+    ridge = has @ np.linalg.solve(trusted @ has + 1.5 * np.eye(has.shape[1]), trusted)
+    mixed = plain / lengths + 1.5 * ridge @ (plain / lengths)
     expected = mixed / np.linalg.norm(mixed, axis=1, keepdims=True) * lengths
     assert_same_axes(sh("sem-embed counts.npz --method subword -d 4").dense[1], expected, 2e-3)
 

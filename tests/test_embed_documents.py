@@ -56,3 +56,11 @@ def test_refusals(sh):
     assert "LSI" in sh.fails("sem-embed -s space.tsv --pool fold-in", "kedi")
     assert "both" in sh.fails("sem-embed -s -", SPACE, status=2)
     assert "no words" in sh.fails("sem-embed -s space.tsv", "")
+
+
+def test_samples_may_overlap(sh):
+    sh.write("space.tsv", SPACE)
+    result = sh("sem-embed -s space.tsv --lang tr --sample 2 --step 1", "kedi köpek ışık")
+    assert result.dense[0] == ["1#1", "1#2"]
+    assert result.dense[1].tolist() == [[0.5, 1], [-1.5, 3]]
+    assert "--space" in sh.fails("sem-embed --sample 2", SPACE, status=2)

@@ -134,3 +134,9 @@ def test_axes_are_the_largest_algebraic_ones_on_real_news(sh, data, words, rule)
     sh(f"sem-cooc --context document --max-words {words} {news} -o table.npz")
     sh(f"sem-embed table.npz --distance {rule} -d 100 -o space.npz")
     assert_is_mds(sh, distances_of(sh.load("table.npz")[2], rule), 100, tolerance=1e-3)
+
+
+def test_a_few_typed_in_counts_are_mapped_by_mds(sh):
+    counts = "a\tc\t20\na\tb\t1\nb\tc\t33\nb\td\t4\nd\te\t38\n"
+    result = sh("sem-embed -d 2", counts)
+    assert "method=mds" in result.out and np.linalg.norm(result.dense[1], axis=1).min() > 0.01

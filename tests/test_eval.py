@@ -143,8 +143,8 @@ def test_english_vectors_reach_their_floors(sh, data):
     gold = f"{data}/en/gold/{{EN-*,questions-words.txt,ap.csv}}"
     records = sh(f"sem-cooc {data}/en/wiki.txt | sem-embed --npz | sem-eval {gold}").records
     *similarities, analogies, classes = (float(record["score"]) for record in records)
-    assert len(similarities) == 5 and np.mean(similarities) >= 0.54
-    assert analogies >= 0.42 and classes >= 0.55
+    assert len(similarities) == 5 and np.mean(similarities) >= 0.555
+    assert analogies >= 0.46 and classes >= 0.55
 
 
 def test_turkish_vectors_reach_their_floors(sh, data):

@@ -117,7 +117,7 @@ def test_joined_phrases_go_down_the_pipe(sh, sample):
         joined.out == sh(f"sem-tokenize --stem lemma --phrases phrases.tsv {sample}/corpus.txt").out
     )
     sh("sem-cooc | sem-embed -d 5 -o space.npz", joined.out)
-    assert sh("sem-sim -s space.npz 'Fatih Sultan Mehmet' -k 1").rows[0][0] == "fatih_sultan_mehmet"
+    assert sh("sem-sim -s space.npz 'Fatih Sultan Mehmet' fatih_sultan_mehmet").rows[0][2] == "1.0"
 
 
 def test_a_long_list_is_asked_for_again(sh):

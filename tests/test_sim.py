@@ -126,12 +126,12 @@ def test_neighbours_pairs_and_lists(sh):
     sh.write("words.txt", "elma\nKEDİ\n")
     sh.write("pairs.csv", "word2,word1\nkedi,köpek\n")
     neighbours = sh("sem-sim -s space.tsv KEDİ -k 2")
-    assert neighbours.out == "query\tword\tscore\nkedi\tköpek\t0.6\nkedi\tkuş\t0.57735\n"
-    assert sh("sem-sim kedi -k 2", SEM_SPACE="space.tsv").out == neighbours.out
+    assert neighbours.out == "query\tword\tscore\nKEDİ\tköpek\t0.6\nKEDİ\tkuş\t0.57735\n"
+    assert sh("sem-sim KEDİ -k 2", SEM_SPACE="space.tsv").out == neighbours.out
     assert sh("sem-sim kedi köpek elma", SPACE).cells == {("kedi", "köpek"): 0.6}
     assert [row[:2] for row in sh("sem-sim --words words.txt -k 1", SPACE).rows] == [
         ["elma", "kuş"],
-        ["kedi", "köpek"],
+        ["KEDİ", "köpek"],
     ]
     assert sh("sem-sim --pairs pairs.csv", SPACE).out == "word1\tword2\tscore\nköpek\tkedi\t0.6\n"
     assert len(sh("sem-sim -k 2", SPACE).rows) == 8
@@ -141,6 +141,36 @@ def test_unknown_words_are_reported_and_the_rest_answered(sh):
     result = sh("sem-sim kedi zzz köpek kedy", SPACE, status=1)
     assert result.rows == [["kedi", "köpek", "0.6"]]
     assert "'zzz'" in result.err and "'kedy' (near: kedi" in result.err
+
+
+def test_queries_that_are_one_word_are_named(sh):
+    result = sh("sem-sim KEDİ kedi", SPACE)
+    assert result.rows == [["KEDİ", "kedi", "1.0"]]
+    assert "'KEDİ' and 'kedi' are one word, 'kedi'" in result.err
+
+
+def test_a_query_that_was_dropped_as_a_stop_word_is_told_so(sh):
+    sh("sem-cooc --lang tr --stopwords auto -o counts.npz", "kedi ve köpek")
+    assert "'VE' is a stop word" in sh.fails("sem-sim -s counts.npz VE")
+    assert "'ve' (a stop word)" in sh.fails("sem-sim -s counts.npz ve kedy")
+
+
+def test_stop_words_are_hidden_from_answers(sh):
+    sh.write("stop.txt", "KÖPEK\n")
+    for question in ("kedi", "--expand kedi", "-k 2", "--analogy elma kuş kedi", "--tsv"):
+        assert "köpek" in sh(f"sem-sim {question}", SPACE).out
+        assert "köpek" not in sh(f"sem-sim {question} --stopwords stop.txt", SPACE).out
+    assert sh("sem-sim köpek -k 1 --stopwords stop.txt", SPACE).rows[0][1] == "kuş"
+    sh("sem-cooc -w 1 -o counts.npz", "kedi ve\nköpek ve\nkedi süt\nköpek süt\na b")
+    explained = sh("sem-sim -s counts.npz --lang tr --stopwords auto --explain kedi köpek")
+    assert [row[2] for row in explained.rows] == ["süt"]
+
+
+@pytest.mark.parametrize("scale", ["e20", "e37", "e-30"])
+def test_extreme_vectors_have_right_cosines(sh, scale):
+    space = f"a 1{scale} 0\nb 3{scale} 4{scale}\nc 0 1\nd 0 0\n"
+    assert sh("sem-sim a b", space).rows == [["a", "b", "0.6"]]
+    assert [row[2] for row in sh("sem-sim b", space).rows] == ["0.8", "0.6", "0.0"]
 
 
 def test_analogy(sh):

@@ -16,7 +16,7 @@ def test_counts(sh, name):
 @pytest.mark.parametrize("name", ["space.npz", "space.tsv"])
 def test_a_space_and_its_settings(sh, name):
     assert sh(f"sem-convert {STORED / name}").rows == sh(f"cat {STORED}/space.tsv").rows
-    assert sh(f"sem-sim -s {STORED / name} KEDİLERİ -k 1").rows[0][0] == "kedi"
+    assert sh(f"sem-sim -s {STORED / name} KEDİLERİ kedi").rows == [["KEDİLERİ", "kedi", "1.0"]]
     assert dict(sh(f"sem-convert --info {STORED / name}").rows)["stopwords"] == "ve"
 
 

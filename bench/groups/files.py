@@ -15,7 +15,7 @@ def _spaces(bench: Bench) -> None:
 
 def lookup(bench: Bench) -> None:
     _spaces(bench)
-    ours = bench.time("sem-sim -s 70k.npz city")
+    ours = bench.time("sem-sim -s 70k.npz --rare city")
     peer = bench.peer(f"{GENSIM} neighbours 70k.kv city", "gensim")
     quality = ""
     if peer:

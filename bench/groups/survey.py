@@ -68,7 +68,11 @@ def _classifying(text: str, vectors: str, space: str) -> Iterator[Job]:
 
 
 def _tables(names: dict[str, str], word: str) -> Iterator[Job]:
-    measures = [name for name, kind in MEASURES.items() if "tree" not in kind.options]
+    measures = [
+        name
+        for name, kind in MEASURES.items()
+        if "tree" not in kind.options and "delta" not in name
+    ]
     commands = {
         "windows": ["sem-embed --npz", "sem-embed --npz --method ppmi", "sem-convert --tsv"],
         "by_document": ["sem-embed --npz"],

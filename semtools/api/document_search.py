@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from semtools.api.text_input import TextOptions, Texts
 from semtools.corpus import corpus_of
-from semtools.embedding.documents import document_vectors
+from semtools.embedding.documents import FOLD_IN, document_vectors, pooling_weights
 from semtools.embedding.search import nearest_documents
+from semtools.embedding.snippets import rows_by_text, snippets, with_bodies
 from semtools.errors import SemError
 from semtools.report import Report
 from semtools.runtime.progress import Listener, listening, note
@@ -25,7 +26,7 @@ def search(
 ) -> Report:
     text, keys = options.open_for(space, inputs)
     # Rare words say more of what a text is about; an LSI space has weights of its own.
-    pool = None if "idf" in space.row_statistics else "sif"
+    pool = FOLD_IN if "idf" in space.row_statistics else "sif"
     with listening(Listener()):
         asked = list(document_vectors(Text(corpus_of(queries), text.settings), keys, space, pool))
     answerable = [
@@ -47,6 +48,11 @@ def search(
     if not answerable:
         check()
     names, vectors = zip(*answerable, strict=True)
-    best, ids = nearest_documents(vectors, document_vectors(text, keys, space, pool), k)
-    columns: Columns = [[names[row] for row in best.rows], ids, rounded(best.scores)]
-    return Report(["query", "id", "score"], [columns], check)
+    text, bodies = with_bodies(text)
+    documents = document_vectors(text, keys, space, pool)
+    best, ids, found = nearest_documents(vectors, documents, bodies, k)
+    query_rows = rows_by_text(list(names), Text(corpus_of([]), text.settings), keys)
+    sought, weights = [query_rows[row] for row in best.rows], pooling_weights(space, pool)
+    passages = snippets(found, sought, text, keys, space.dense(), weights) if found else []
+    columns: Columns = [[names[row] for row in best.rows], ids, rounded(best.scores), passages]
+    return Report(["query", "id", "score", "snippet"], [columns], check)

@@ -24,6 +24,7 @@ from semtools.embedding.methods import METHODS, default_method, make_space
 from semtools.embedding.options import EmbedOptions
 from semtools.errors import UsageError
 from semtools.table import Table
+from semtools.text.sampling import sampled, sampling_of
 
 
 @public
@@ -41,23 +42,26 @@ def embed(
     labels: Labels | None = None,
     space: TableInput = None,
     pool: Annotated[str | None, OneOf(POOLS)] = None,
+    sample: Count = None,
+    step: Count = None,
     **keywords: Unpack[TextKeywords],
 ) -> Streamed[Table]:
     """Word vectors from counts or similarities; with `space`, a vector for each document."""
     items, text_options = listed(inputs), TextOptions(keywords)
-    tuning = {"power": power, "distance": distance, "unseen": unseen}
-    making = {"dimensions": dimensions, "method": method, **tuning, "seed": seed or None}
+    method_options = {"power": power, "distance": distance, "unseen": unseen}
+    making = {"dimensions": dimensions, "method": method, **method_options, "seed": seed or None}
     refuse_unless(not space, "without --space", **making, vocab=vocab, labels=labels)
-    refuse_unless(space, "with --space", pool=pool)
+    refuse_unless(space, "with --space", pool=pool, sample=sample, step=step)
     if space:
         if is_piped(space) and any(map(is_piped, items)):
             raise UsageError("the space and the documents cannot both be piped in; name one file")
-        words = open_space(space, max_words)
-        return TableBlocks(document_vectors(*text_options.open_for(words, items), words, pool))
+        sampling, words = sampling_of(sample, step), open_space(space, max_words)
+        text, keys = text_options.open_for(words, items)
+        return TableBlocks(document_vectors(sampled(text, sampling), keys, words, pool))
     table = _open(items, Selection(max_words, vocab, labels), text_options)
     options = EmbedOptions(dimensions or EmbedOptions.dimensions, seed, power, distance, unseen)
     method = method or default_method(table, options)
-    refuse_unheeded("--method", METHODS, [method], **tuning)
+    refuse_unheeded("--method", METHODS, [method], **method_options)
     return make_space(table, method, options)
 
 

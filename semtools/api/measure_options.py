@@ -10,15 +10,17 @@ from semtools.api.lists import pairs_in
 from semtools.api.text_input import TextOptions
 from semtools.errors import UsageError
 from semtools.formats.lists import read_tree
-from semtools.similarity.base import Measure, Tuning
-from semtools.similarity.measures import MEASURES, Stored
+from semtools.runtime.progress import note
+from semtools.similarity.base import Measure, MeasureOptions
+from semtools.similarity.collocates import Stored
+from semtools.similarity.measures import MEASURES
 from semtools.similarity.trees import ConceptTree
-from semtools.table import Table
+from semtools.table import ROW_SUMS, Table
 from semtools.text.languages import guess_language
 from semtools.text.normalize import fold_each
 
 
-class MeasureOptions:
+class MeasureChoice:
     def __init__(self, measure: str | None, **keywords: Any) -> None:
         self.measure, self._given = measure, given(keywords)
         refuse_unheeded("--measure", MEASURES, [measure or "cosine"], **keywords)
@@ -30,23 +32,29 @@ class MeasureOptions:
     def needs_table(self) -> bool:
         return not self.has_tree and MEASURES[self.measure or "cosine"].needs_values
 
+    def name(self, table: Table) -> str:
+        """The measure given, or else the one that suits the table."""
+        if table.kind == "similarities":
+            return self.measure or table.settings.get("measure", "cosine")
+        is_for_delta = table.feature_kind == "frequencies" and table.column_kind is None
+        return self.measure or ("cosine-delta" if is_for_delta else "cosine")
+
     def kind(self, table: Table) -> type[Measure]:
         if not self.measure and table.kind == "similarities":
             return Stored
-        return MEASURES[self.measure or "cosine"]
+        if not self.measure and self.name(table) != "cosine":
+            note(f"using --measure {self.name(table)}, a distance: lower is more alike")
+        return MEASURES[self.name(table)]
 
     def settings(self, table: Table) -> dict[str, str]:
         """What a table of these scores says of itself."""
-        stored = table.settings.get("measure") if table.kind == "similarities" else None
-        name = self.measure or stored or "cosine"
-        tuning = {
-            k.replace("contexts", "list-length"): str(v).lower() for k, v in self._given.items()
-        }
-        tuning.pop("tree", None)
-        return {**table.settings, "measure": name, **tuning}
+        given = {k: str(v).lower() for k, v in self._given.items() if k not in ("tree", "rare")}
+        given = {name.replace("contexts", "list-length"): value for name, value in given.items()}
+        inherited = {key: value for key, value in table.settings.items() if key != ROW_SUMS}
+        return {**inherited, "measure": self.name(table), **given}
 
-    def tuning(self, tree: ConceptTree | None, stop_words: list[str] | None) -> Tuning:
-        return replace(Tuning(**self._given), tree=tree, stop_words=stop_words)
+    def options(self, tree: ConceptTree | None, stop_words: list[str] | None) -> MeasureOptions:
+        return replace(MeasureOptions(**self._given), tree=tree, stop_words=stop_words)
 
     def read_tree(self, text_options: TextOptions) -> tuple[Table, ConceptTree]:
         """A table whose rows are the tree's concepts, and the tree."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Annotated, Unpack
 
 import numpy as np
@@ -9,17 +10,19 @@ import numpy as np
 from semtools.api.calling import Streamed, public
 from semtools.api.keywords import Between, Count, Labels, OneOf, Pairs, Share, Words, refuse_unless
 from semtools.api.lists import pairs_in, words_in
-from semtools.api.measure_options import MeasureOptions, bare_settings
+from semtools.api.measure_options import MeasureChoice, bare_settings
 from semtools.api.memory_cap import memory_budget
 from semtools.api.results import TableBlocks
-from semtools.api.table_input import Selection, TableInput, find_space, open_table
-from semtools.api.text_input import TextKeywords, TextOptions, Texts
+from semtools.api.table_input import Selection, TableInput, find_space, open_space, open_table
+from semtools.api.text_input import TextKeywords, TextOptions, Texts, is_piped
 from semtools.arrays import Array
 from semtools.errors import SemError, UsageError
 from semtools.report import Report
 from semtools.runtime.memory import require_memory
+from semtools.settings import differences
+from semtools.similarity.cosine import Cosine
 from semtools.similarity.measures import MEASURES
-from semtools.similarity.queries import Columns, Queries
+from semtools.similarity.queries import Answer, Queries, rows_without
 from semtools.similarity.trees import ConceptTree
 from semtools.sparse.accumulator import collect
 from semtools.sparse.csr import Csr
@@ -42,7 +45,9 @@ def sim(
     explain: bool = False,
     expand: str | None = None,
     docs: Texts = None,
+    against: TableInput = None,
     infer: bool = False,
+    rare: bool = False,
     measure: Annotated[str | None, OneOf(MEASURES)] = None,
     contexts: Count = None,
     combine: Annotated[str | None, OneOf(("sum", "max"))] = None,
@@ -59,10 +64,11 @@ def sim(
     """One word's neighbours, or the scores of several words' pairs, in a space or in counts.
 
     With no words, `top` gives every word's neighbours, and without it the whole table of scores.
+    With `against`, another space, the words whose use differs most between the two.
     """
     typed = [query] if isinstance(query, str) else list(() if query is None else query)
     question = _Question(typed, top, words, pairs, analogy, explain, expand, docs is not None)
-    measuring = MeasureOptions(
+    measuring = MeasureChoice(
         measure,
         contexts=contexts,
         combine=combine,
@@ -71,35 +77,59 @@ def sim(
         normalize=normalize,
         bonus=bonus,
         tree=tree,
+        rare=rare,
     )
     text_options, asked = TextOptions(keywords), question.read()
     refuse_unless(asked and docs is None, "when you give words", infer=infer)
-    table, concepts = _open(space, asked, measuring, max_words, text_options)
-    is_space = table.kind in ("space", "features") and measure in (None, "cosine")
+    refuse_unless(asked or top or against, "to neighbours", rare=rare)
+    others = {"pairs": pairs, "analogy": analogy, "explain": explain, "expand": expand}
+    refuse_unless(
+        not against, "without --against", **others, docs=docs, infer=infer, measure=measure
+    )
+    if against:
+        space = find_space(space, may_be_piped=not is_piped(against))
+        if is_piped(space) and is_piped(against):
+            raise UsageError("the two spaces cannot both be piped in; name one file")
+        table, concepts = open_space(space, max_words), None
+    else:
+        table, concepts = _open(space, asked, measuring, max_words, text_options)
+    kind = measuring.kind(table)
+    is_space = table.kind in ("space", "features") and kind is Cosine
     refuse_unless(is_space, "to the cosine in a space", infer=infer, docs=docs)
-    kind, stop_words = measuring.kind(table), None
-    if "stopwords" in kind.options and "stopwords" in text_options.given:
-        stop_words = text_options.stop_words(RowFinder(table).rules).split("\n")
-        text_options = text_options.without("stopwords")
+    stop_words = None
+    if docs is None or expand:
+        stop_words, text_options = _stop_words(table, text_options)
     finder = RowFinder(table, text_options.for_queries(table))
     among, row_labels = Selection(max_words, vocab, labels).rows(table, finder)
+    shown = rows_without(finder, stop_words) if stop_words else None
+    if shown is not None:
+        among, row_labels = _only(
+            shown, np.arange(len(table.rows)) if among is None else among, row_labels
+        )
+    options = measuring.options(concepts, stop_words)
+    if against:
+        from semtools.api.comparison import compare
+
+        other = open_space(against, max_words)
+        return compare(table, other, finder, asked, top or _USUAL_TOP, among, options)
     if concepts and space:
         among, row_labels = _also_in(open_table(space, max_words), table, among), None
     # A search reads its queries as documents, not as words.
     sought = asked if docs is None or expand else []
-    tuning = measuring.tuning(concepts, stop_words)
-    queries = Queries(table, finder, kind, tuning, sought, among, infer)
+    queries = Queries(table, finder, kind, options, sought, among, infer)
     if sought and (queries.rows == NOT_FOUND).all():
         queries.check()
     if docs is not None:
         from semtools.api.document_search import search
 
         if expand:
-            asked = [" ".join(word for block in question.answer(queries)[1] for word in block[1])]
+            asked = [
+                " ".join(word for block in question.answer(queries, shown)[1] for word in block[1])
+            ]
         return search(table, asked, docs, top or _USUAL_TOP, text_options, queries.check)
     if not asked and not top:
         return _whole_table(queries, row_labels, measuring.settings(table))
-    return Report(*question.answer(queries), queries.check)
+    return Report(*question.answer(queries, shown), queries.check)
 
 
 @dataclass(frozen=True)
@@ -134,25 +164,44 @@ class _Question:
             return [word for pair in pairs_in(self.pairs) for word in pair]
         return self.typed if self.words is None else words_in(self.words)
 
-    def answer(self, queries: Queries) -> tuple[list[str], Iterator[Columns]]:
-        k, neighbours = self.top or _USUAL_TOP, queries.header("query", "word")
+    def answer(self, queries: Queries, shown: Array | None) -> Answer:
+        """`shown` lists the rows that are no stop words, if any are."""
+        k, table = self.top or _USUAL_TOP, queries.measure.table
         if self.analogy:
-            return neighbours, queries.analogy(k)
+            return queries.analogy(k)
         if self.expand:
-            return neighbours, queries.expansion(self.top or _EXPANSION_TOP)
+            return queries.expansion(self.top or _EXPANSION_TOP)
         if self.pairs is not None or self.explain or (len(self.typed) > 1 and not self.top):
             pairs = queries.every_pair() if self.pairs is None else queries.listed_pairs()
             if not self.explain:
-                return queries.header("word1", "word2"), queries.scores(*pairs)
-            return queries.header("word1", "word2", "context"), queries.shared_contexts(*pairs, k)
-        rows = None if self.typed or self.words is not None else _everyone(queries)
-        return neighbours, queries.neighbours(k, rows)
+                return queries.scores(*pairs)
+            return queries.shared_contexts(*pairs, k, shown if table.is_square else None)
+        return (
+            queries.neighbours(k) if self.typed or self.words is not None else queries.thesaurus(k)
+        )
+
+
+def _stop_words(table: Table, text_options: TextOptions) -> tuple[list[str] | None, TextOptions]:
+    """The words to hide, and the options less that list, unless the table was counted with it."""
+    if "stopwords" not in text_options.given:
+        return None, text_options
+    listed = text_options.stop_words(RowFinder(table).rules)
+    if differences({"stopwords": listed}, table.settings, ["stopwords"]):
+        text_options = text_options.without("stopwords")
+    return listed.split("\n"), text_options
+
+
+def _only(shown: Array, rows: Array, labels: list[str] | None) -> tuple[Array, list[str] | None]:
+    is_shown = np.isin(rows, shown)
+    if not is_shown.any():
+        raise SemError("--stopwords hides every word; give a shorter list")
+    return rows[is_shown], labels and list(compress(labels, is_shown))
 
 
 def _open(
     space: TableInput,
     words: list[str],
-    measuring: MeasureOptions,
+    measuring: MeasureChoice,
     max_words: int | None,
     text_options: TextOptions,
 ) -> tuple[Table, ConceptTree | None]:
@@ -171,14 +220,10 @@ def _also_in(space: Table, concepts: Table, among: Array | None) -> Array:
     return shared
 
 
-def _everyone(queries: Queries) -> Array:
-    return np.arange(len(queries.measure.table.rows)) if queries.among is None else queries.among
-
-
 def _whole_table(
     queries: Queries, labels: list[str] | None, settings: dict[str, str]
 ) -> Table | TableBlocks:
-    measure, rows = queries.measure, _everyone(queries)
+    measure, rows = queries.measure, queries.measure.candidates(queries.among)
     names = [measure.table.rows[row] for row in rows.tolist()]
     is_pruned = measure.table.is_pruned
     require_memory(

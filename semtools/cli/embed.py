@@ -7,7 +7,7 @@ one with no known word gets zeros.
 Methods:
   subword  ppmi, with help from words that begin or end alike; for counts of 3,000 words or more
   ppmi     truncated SVD of positive pointwise mutual information; for other word by word counts
-  mds      classical multidimensional scaling; for similarities and distances
+  mds      classical multidimensional scaling; for similarities, distances and typed-in counts
   lsi      truncated SVD of tf-idf; for word by document counts
 
 Distances for mds, from a score C:
@@ -18,7 +18,7 @@ Distances for mds, from a score C:
   given       C is a distance already
 
 Columns:
-  word     a word, the most frequent first; with --space, the document's id
+  word     a word, the most frequent first; with --space, the document's id, or the sample's
   label    its label, if there are any; likewise group
   idf      for lsi, the word's weight when documents fold in
   dim1...  its coordinates

@@ -8,11 +8,12 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.kernels import LANES
+from semtools.runtime.blas import blas_threads
 from semtools.runtime.memory import require_memory
 from semtools.runtime.progress import note, task
 from semtools.runtime.threads import even_parts, in_parts, parallel_map
 
-Merit: TypeAlias = Callable[[Array], Array]
+SortKey: TypeAlias = Callable[[Array], Array]
 
 # Up to this size a dense solution is as quick, and exact.
 _SMALL = 900
@@ -48,12 +49,9 @@ def leading_eigenpairs(
     operator: Operator,
     count: int,
     seed: int,
-    merit: Merit = np.positive,
+    sort_key: SortKey = np.positive,
 ) -> Spectrum:
-    """Up to `count` eigenpairs in falling order of merit, leaving out those whose merit is not
-    above rounding noise."""
-    from threadpoolctl import threadpool_limits
-
+    """Up to `count` eigenpairs by falling sort key, less those whose key is only rounding noise."""
     size, count = operator.size, min(count, operator.size)
     capacity = LANES * (3 * count // LANES + 6)
     is_small = size <= max(_SMALL, capacity + LANES)
@@ -63,15 +61,15 @@ def leading_eigenpairs(
         "lower -d, or keep fewer words with --max-words",
     )
     # BLAS threads wait for each other by spinning, which is ruinous on a busy machine. Ours do not.
-    with threadpool_limits(1):
+    with blas_threads(1):
         if is_small:
             matrix = operator.times(np.eye(size, dtype=operator.dtype))
-            values, vectors = _ranked_eigenpairs(matrix, merit)
+            values, vectors = _ranked_eigenpairs(matrix, sort_key)
             found = Spectrum(values, vectors, values.min())
         else:
-            found = _Lanczos(operator, capacity, seed).solve(count, merit)
+            found = _Lanczos(operator, capacity, seed).solve(count, sort_key)
     noise = _noise(operator.dtype) * max(np.abs(found.values).max(), -found.lowest)
-    kept = np.count_nonzero(merit(found.values[:count]) > noise)
+    kept = np.count_nonzero(sort_key(found.values[:count]) > noise)
     lowest = found.lowest if found.lowest < -noise else 0
     return Spectrum(found.values[:kept], found.vectors[:, :kept], lowest)
 
@@ -80,15 +78,15 @@ def _noise(dtype: Any) -> float:
     return 1e-6 if dtype == np.float32 else 1e-12
 
 
-def _ranked_eigenpairs(matrix: Array, merit: Merit) -> tuple[Array, Array]:
+def _ranked_eigenpairs(matrix: Array, sort_key: SortKey) -> tuple[Array, Array]:
     values, vectors = np.linalg.eigh(matrix.astype(np.float64), "U")
-    order = np.argsort(-merit(values), kind="stable")
+    order = np.argsort(-sort_key(values), kind="stable")
     return values[order], vectors[:, order]
 
 
 class _Lanczos:
     def __init__(self, operator: Operator, capacity: int, seed: int) -> None:
-        self._operator, self._random = operator, np.random.default_rng(seed)
+        self._operator, self._rng = operator, np.random.default_rng(seed)
         self._basis = np.empty((capacity, operator.size), operator.dtype)
         # The operator within the basis; only the upper triangle is kept.
         self._projected = np.zeros((capacity, capacity))
@@ -97,7 +95,7 @@ class _Lanczos:
         self._coupled = 0
         self._block = self._orthonormal(self._random_columns(LANES), 1)
 
-    def solve(self, count: int, merit: Merit) -> Spectrum:
+    def solve(self, count: int, sort_key: SortKey) -> Spectrum:
         lowest, restarts = 0.0, 0
         with task("solving") as advance:
             while True:
@@ -107,12 +105,14 @@ class _Lanczos:
                 # A check costs a dense eigenproblem, so it is made at every other step.
                 if filled < 2 * count + LANES or (len(self._basis) - filled) % (2 * LANES):
                     continue
-                values, turns = _ranked_eigenpairs(self._projected[:filled, :filled], merit)
+                values, ritz_vectors = _ranked_eigenpairs(
+                    self._projected[:filled, :filled], sort_key
+                )
                 lowest = min(lowest, values.min())
-                residuals = np.linalg.norm(coupling @ turns[-LANES:, :count], axis=0)
+                residuals = np.linalg.norm(coupling @ ritz_vectors[-LANES:, :count], axis=0)
                 noise = _noise(self._basis.dtype) * np.abs(values).max()
                 # Where all eigenvalues are shifted far from 0, their spread is what counts.
-                spread = 2 * np.ptp(merit(values[count // 2 : 2 * count + LANES]))
+                spread = 2 * np.ptp(sort_key(values[count // 2 : 2 * count + LANES]))
                 allowed = _TOLERANCE * np.minimum(np.abs(values[:count]), spread) + noise
                 if (residuals <= allowed).all():
                     break
@@ -122,14 +122,14 @@ class _Lanczos:
                 if filled == len(self._basis):
                     # The far end of the spectrum is kept too, so that `lowest` goes on improving.
                     kept = np.r_[: LANES * (3 * count // (2 * LANES) + 2) - 1, filled - 1]
-                    self._restart(values[kept], turns[:, kept])
+                    self._restart(values[kept], ritz_vectors[:, kept])
                     restarts += 1
         vectors = np.empty((self._operator.size, count), self._basis.dtype)
-        self._combined(turns[:, :count], vectors.T)
+        self._combined(ritz_vectors[:, :count], vectors.T)
         return Spectrum(values[:count], vectors, lowest)
 
     def _extend(self) -> Array:
-        """Add the waiting block to the basis. Returns how its product leaves the basis."""
+        """Add the waiting block to the basis. Reritz_vectors how its product leaves the basis."""
         start, stop = self._filled, self._filled + LANES
         self._basis[start:stop] = self._block.T
         product = self._operator.times(self._block)
@@ -145,9 +145,9 @@ class _Lanczos:
     def _orthonormal(self, block: Array, scale: float) -> Array:
         """Repeats while rounding may matter: when the block is skewed, or far below its scale."""
         while True:
-            squares, turns = np.linalg.eigh((block.T @ block).astype(np.float64))
+            squares, axes = np.linalg.eigh((block.T @ block).astype(np.float64))
             floor = max(_noise(block.dtype) * squares[-1], 1e-30)
-            block = block @ (turns / np.sqrt(np.maximum(squares, floor))).astype(block.dtype)
+            block = block @ (axes / np.sqrt(np.maximum(squares, floor))).astype(block.dtype)
             if squares[0] > max(1e-2 * squares[-1], 1e-4 * scale**2, floor):
                 return block
             # Directions that have died out, as in a matrix of low rank, start again at random.
@@ -157,19 +157,19 @@ class _Lanczos:
 
     def _random_columns(self, count: int) -> Array:
         size = self._operator.size
-        return self._random.standard_normal((size, count), self._basis.dtype) / size**0.5
+        return self._rng.standard_normal((size, count), self._basis.dtype) / size**0.5
 
-    def _combined(self, turns: Array, target: Array) -> None:
+    def _combined(self, ritz_vectors: Array, target: Array) -> None:
         """Write these combinations of the basis into the target's rows."""
-        turns = turns.T.astype(self._basis.dtype)
+        ritz_vectors = ritz_vectors.T.astype(self._basis.dtype)
 
         def combine(start: int, stop: int) -> None:
-            target[:, start:stop] = turns @ self._basis[: self._filled, start:stop]
+            target[:, start:stop] = ritz_vectors @ self._basis[: self._filled, start:stop]
 
         in_parts(combine, even_parts(self._operator.size, _WORDS_A_PART))
 
-    def _restart(self, values: Array, turns: Array) -> None:
-        self._combined(turns, self._basis[: len(values)])
+    def _restart(self, values: Array, ritz_vectors: Array) -> None:
+        self._combined(ritz_vectors, self._basis[: len(values)])
         self._projected[: len(values), : len(values)] = np.diag(values)
         self._coupled, self._filled = 0, len(values)
 

@@ -23,7 +23,7 @@ from semtools.table import Table
 _POWER = 1
 
 
-def lsi(table: Table, request: EmbedOptions) -> Embedding:
+def lsi(table: Table, options: EmbedOptions) -> Embedding:
     if table.is_square and not table.is_foreign:
         raise SemError("lsi needs words by documents; count with sem-cooc --columns documents")
     counts = table.sparse()
@@ -39,6 +39,6 @@ def lsi(table: Table, request: EmbedOptions) -> Embedding:
         lambda part, rows: tf_idf(part, rows) * scales.take(part.indices),
         working_type(min(counts.shape)),
     )
-    found = scaled(*truncated_svd(weights, request), request, _POWER)
+    found = scaled(*truncated_svd(weights, options), options, _POWER)
     settings = found.settings | rarity_settings(table, counts.row_sums())
     return replace(found, settings=settings, row_statistics={"idf": idf})

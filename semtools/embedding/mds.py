@@ -15,28 +15,28 @@ from semtools.sparse.products import times
 from semtools.table import Table
 
 
-def mds(table: Table, request: EmbedOptions) -> Embedding:
+def mds(table: Table, options: EmbedOptions) -> Embedding:
     if not table.is_square:
         raise SemError("mds needs a word by word table; make one with sem-cooc or sem-sim")
-    distance = request.distance or default_distance(table)
-    if request.unseen is not None and distance not in HEED_UNSEEN:
+    distance = options.distance or default_distance(table)
+    if options.unseen is not None and distance not in HEED_UNSEEN:
         rules = " or ".join(HEED_UNSEEN)
         raise UsageError(f"--unseen applies only to --distance {rules}; change or drop it")
     scores = _symmetric_scores(table)
-    products = DISTANCES[distance](table, scores, request.unseen)
+    products = DISTANCES[distance](table, scores, options.unseen)
     whole = _centred_square_norm(products)
     if not whole:
         return Embedding(np.zeros((len(table.rows), 0)), {})
-    found = leading_eigenpairs(_centred(products), request.dimensions, request.seed)
+    found = leading_eigenpairs(_centred(products), options.dimensions, options.seed)
     fit = min(np.square(found.values).sum() / whole, 1)
     values = found.values * products.unit
     if values.max(initial=0) > 1e76:
         raise SemError("these coordinates pass 1e38; scale the scores, as --normalize does")
     settings = {"distance": distance, "fit": f"{fit:.6g}", "eigenvalues": listed(values)}
-    notes = _doubts(table, scores, request, distance)
+    notes = _doubts(table, scores, options, distance)
     notes.append(f"fit {fit:.4f}; eigenvalues {some([f'{value:.6g}' for value in values], 10)}")
-    if request.unseen:
-        settings["unseen"] = f"{request.unseen:g}"
+    if options.unseen:
+        settings["unseen"] = f"{options.unseen:g}"
     if found.lowest:
         lowest = settings["lowest-eigenvalue"] = f"{found.lowest * products.unit:.6g}"
         notes.append(f"the distances are not Euclidean: negative eigenvalues reach {lowest}")
@@ -89,9 +89,9 @@ def _centred_square_norm(products: Products) -> float:
     return float(norm) if norm > 1e-13 * uncentred else 0
 
 
-def _doubts(table: Table, scores: Csr, request: EmbedOptions, distance: str) -> list[str]:
+def _doubts(table: Table, scores: Csr, options: EmbedOptions, distance: str) -> list[str]:
     """A table made elsewhere does not say whether a 0 is a distance or a gap."""
-    if not table.is_foreign or distance != "given" or request.unseen:
+    if not table.is_foreign or distance != "given" or options.unseen:
         return []
     words = np.arange(scores.shape[0])
     own = np.count_nonzero(scores.at(words, words))

@@ -6,24 +6,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.embedding.closeness import holds_distances
 from semtools.embedding.lsi import lsi
 from semtools.embedding.mds import mds
 from semtools.embedding.options import Embedding, EmbedOptions
 from semtools.embedding.ppmi import ppmi_svd
 from semtools.embedding.subword import subword
 from semtools.errors import SemError
-from semtools.runtime.progress import counted, note
+from semtools.runtime.progress import Listener, counted, listening, note
 from semtools.sparse.csr import Csr
-from semtools.table import Table, dimension_names
+from semtools.table import ROW_SUMS, Table, dimension_names
 
 # Fewer words say too little about their affixes.
 _LEAST_WORDS_FOR_SPELLING = 3000
+# A table this small was likely typed in. Its PPMI is mostly zeros, which leave words at the origin.
+_MOST_WORDS_FOR_MDS = 100
 
 
 @dataclass(frozen=True)
 class Method:
     embed: Callable[[Table, EmbedOptions], Embedding]
-    # The optional fields of a Request that it heeds.
+    # The optional fields of EmbedOptions that it heeds.
     options: tuple[str, ...]
     needs_counts: bool = True
 
@@ -36,32 +39,43 @@ METHODS = {
 }
 
 
-def default_method(table: Table, request: EmbedOptions) -> str:
-    if table.kind == "similarities" or request.distance or request.unseen:
+def default_method(table: Table, options: EmbedOptions) -> str:
+    if table.kind == "similarities" or options.distance or options.unseen:
         return "mds"
     if not table.is_square:
         return "lsi"
+    if table.is_foreign and (len(table.rows) <= _MOST_WORDS_FOR_MDS or _is_distances(table)):
+        return "mds"
     is_wordy = not table.is_foreign and len(table.rows) >= _LEAST_WORDS_FOR_SPELLING
     return "subword" if is_wordy else "ppmi"
 
 
-def make_space(table: Table, method: str, request: EmbedOptions) -> Table:
+def _is_distances(table: Table) -> bool:
+    """Asked silently, since MDS asks again and says what it found."""
+    with listening(Listener()):
+        return holds_distances(table)
+
+
+def make_space(table: Table, method: str, options: EmbedOptions) -> Table:
     _check(table, method)
-    embedding = METHODS[method].embed(table, request)
+    embedding = METHODS[method].embed(table, options)
     found = embedding.vectors.shape[1]
     if not found:
         raise SemError("nothing in the table tells its words apart; give more text or more words")
-    if found < request.dimensions:
-        note(f"this table has only {counted(found, 'dimension')}, not {request.dimensions:,}")
+    if found < options.dimensions:
+        note(f"this table has only {counted(found, 'dimension')}, not {options.dimensions:,}")
     for message in embedding.notes:
         note(message)
-    frequency = {name: fact for name, fact in table.row_statistics.items() if name == "frequency"}
+    frequency = {
+        name: numbers for name, numbers in table.row_statistics.items() if name == "frequency"
+    }
+    inherited = {key: value for key, value in table.settings.items() if key != ROW_SUMS}
     return Table(
         "space",
         _with_fixed_signs(np.ascontiguousarray(embedding.vectors, np.float32)),
         table.rows,
         dimension_names(found),
-        {**table.settings, "method": method, **embedding.settings},
+        {**inherited, "method": method, **embedding.settings},
         table.labels,
         table.groups,
         frequency | embedding.row_statistics,

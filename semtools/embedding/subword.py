@@ -6,10 +6,10 @@ import numpy as np
 
 from semtools.arrays import Array, running_sum, unit_rows
 from semtools.embedding.options import Embedding, EmbedOptions
-from semtools.embedding.ppmi import ppmi_svd
+from semtools.embedding.ppmi import factorised
 from semtools.kernels import LANES
 from semtools.runtime.threads import even_parts, in_parts
-from semtools.similarity.weights import reciprocals
+from semtools.similarity.weights import Ppmi, by_cell, reciprocals
 from semtools.sparse.algebra import transposed
 from semtools.sparse.csr import Csr
 from semtools.sparse.products import times
@@ -19,21 +19,27 @@ from semtools.text.lexicon import Lexicon, Spans, padded
 _PREFIX_LETTERS = range(3, 9)
 _SUFFIX_LETTERS = range(1, 5)
 _LEAST_WORDS_AN_AFFIX = 3
-_RIDGE = 6
-_STEPS = 5
+_RIDGE = 1.5
+_STEPS = 6
+# Spelling is learnt mostly from common words. One whose counts sum to this has half a say.
+_HALF_TRUSTED = 170
+_SPELLING_WEIGHT = 1.5
 
 
-def subword(table: Table, request: EmbedOptions) -> Embedding:
+def subword(table: Table, options: EmbedOptions) -> Embedding:
     # Axes with negative eigenvalues part words that occur together, however related they are.
-    plain = ppmi_svd(table, request, soft=True, merit=np.positive)
+    ppmi = Ppmi(table, soft=True)
+    plain = factorised(table, ppmi, options, np.positive)
     vectors = plain.vectors.astype(np.float32, copy=False)
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     vectors *= reciprocals(lengths)
     affixes = _affixes(table.rows)
-    holders = transposed(affixes)
+    trust = (ppmi.row_sums / (ppmi.row_sums + _HALF_TRUSTED)).astype(np.float32)
+    trusted = transposed(affixes.with_data(by_cell(affixes, trust)))
 
     def add_spelling(start: int, stop: int) -> None:
-        vectors[:, start:stop] += _ridge_fit(affixes, holders, vectors[:, start:stop])
+        panel = vectors[:, start:stop]
+        panel += _SPELLING_WEIGHT * _ridge_fit(affixes, trusted, panel)
 
     in_parts(add_spelling, even_parts(vectors.shape[1], LANES))
     return replace(plain, vectors=unit_rows(vectors) * lengths)
@@ -58,17 +64,20 @@ def _affixes(words: list[str]) -> Csr:
     return Csr(indptr, indices, np.ones(len(indices), np.float32), (len(words), width))
 
 
-def _ridge_fit(affixes: Csr, holders: Csr, targets: Array) -> Array:
-    """Each target as a sum of affix vectors, by preconditioned conjugate gradients."""
-    scales = 1 / (np.diff(holders.indptr).astype(np.float32)[:, None] + _RIDGE)
-    fitted, residual = np.zeros_like(targets), times(holders, targets)
+def _ridge_fit(affixes: Csr, trusted: Csr, targets: Array) -> Array:
+    """Each target as a sum of affix vectors, by preconditioned conjugate gradients.
+
+    `trusted` is affixes by words, with each word's weight in the fit.
+    """
+    scales = 1 / (trusted.row_sums().astype(np.float32)[:, None] + _RIDGE)
+    fitted, residual = np.zeros_like(targets), times(trusted, targets)
     direction, progress = np.zeros_like(residual), np.zeros(targets.shape[1], np.float32)
     for _ in range(_STEPS):
         steepest = residual * scales
         earlier, progress = progress, _column_products(residual, steepest)
         direction = steepest + direction * (progress * _inverse(earlier))
         change = times(affixes, direction)
-        curved = times(holders, change) + _RIDGE * direction
+        curved = times(trusted, change) + _RIDGE * direction
         step = progress * _inverse(_column_products(direction, curved))
         fitted += step * change
         residual -= step * curved

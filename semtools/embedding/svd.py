@@ -3,36 +3,36 @@
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.embedding.lanczos import Merit, Operator, leading_eigenpairs
+from semtools.embedding.lanczos import Operator, SortKey, leading_eigenpairs
 from semtools.embedding.options import Embedding, EmbedOptions, listed
 from semtools.sparse.algebra import transposed
 from semtools.sparse.csr import Csr
 from semtools.sparse.products import times
 
 
-def truncated_svd(matrix: Csr, request: EmbedOptions) -> tuple[Array, Array]:
+def truncated_svd(matrix: Csr, options: EmbedOptions) -> tuple[Array, Array]:
     """The left singular vectors, one a column, and the singular values."""
     height, width = matrix.shape
     # The solver's own work grows with the length of its vectors, so it gets the shorter side.
     flipped = transposed(matrix)
     wide, tall = (matrix, flipped) if height <= width else (flipped, matrix)
     gram = Operator(lambda block: times(wide, times(tall, block)), wide.shape[0], matrix.dtype)
-    found = leading_eigenpairs(gram, request.dimensions, request.seed)
+    found = leading_eigenpairs(gram, options.dimensions, options.seed)
     values = np.sqrt(found.values)
     if height <= width:
         return _without_empty_rows(found.vectors, matrix), values
     return times(matrix, found.vectors / values.astype(matrix.dtype)), values
 
 
-def symmetric_svd(matrix: Csr, request: EmbedOptions, merit: Merit) -> tuple[Array, Array]:
-    """The same from eigenvectors, at half the work. `merit` ranks them by their eigenvalues."""
+def symmetric_svd(matrix: Csr, options: EmbedOptions, sort_key: SortKey) -> tuple[Array, Array]:
+    """The same from eigenvectors, at half the work. `sort_key` ranks them by their eigenvalues."""
     operator = Operator(lambda block: times(matrix, block), matrix.shape[0], matrix.dtype)
-    found = leading_eigenpairs(operator, request.dimensions, request.seed, merit)
+    found = leading_eigenpairs(operator, options.dimensions, options.seed, sort_key)
     return _without_empty_rows(found.vectors, matrix), np.abs(found.values)
 
 
-def scaled(vectors: Array, values: Array, request: EmbedOptions, usual_power: float) -> Embedding:
-    power = usual_power if request.power is None else request.power
+def scaled(vectors: Array, values: Array, options: EmbedOptions, usual_power: float) -> Embedding:
+    power = usual_power if options.power is None else options.power
     vectors *= values**power
     return Embedding(vectors, {"power": f"{power:g}", "singular-values": listed(values)})
 

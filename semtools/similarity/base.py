@@ -19,13 +19,13 @@ from semtools.table import Table
 R = TypeVar("R")
 
 # Those by which a lower score is more alike.
-DISTANCE_MEASURES = ("delta", "cosine-delta")
+DISTANCE_MEASURES = ("distance", "delta", "cosine-delta")
 
 _BLOCK_CELLS = 1 << 23
 
 
 @dataclass(frozen=True)
-class Tuning:
+class MeasureOptions:
     contexts: int | None = None
     combine: str = "sum"
     order: int = 2
@@ -47,12 +47,12 @@ class Measure:
     # Whether each score is shown with the pair's count.
     shows_counts: ClassVar[bool] = False
 
-    def __init__(self, table: Table, tuning: Tuning) -> None:
-        self.table, self.tuning = table, tuning
+    def __init__(self, table: Table, options: MeasureOptions) -> None:
+        self.table, self.parameters = table, options
 
     @classmethod
-    def of(cls, table: Table, tuning: Tuning) -> "Measure":
-        return cls(table, tuning)
+    def of(cls, table: Table, options: MeasureOptions) -> "Measure":
+        return cls(table, options)
 
     def rows(self, rows: Array) -> Array | Csr:
         """In a sparse result, a missing cell is 0 and is nobody's neighbour."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from semtools.arrays import Array, unit_rows
 from semtools.geometry import squared_lengths
-from semtools.similarity.base import Measure, Tuning
+from semtools.similarity.base import Measure, MeasureOptions
 from semtools.similarity.neighbours import Ranked, in_order
 from semtools.similarity.rarity import Rarity, is_weighed, rarity_in_space
 from semtools.similarity.thesaurus import thesaurus
@@ -28,8 +28,8 @@ class Cosine(Measure):
     options = ("rare",)
 
     @classmethod
-    def of(cls, table: Table, tuning: Tuning) -> Measure:
-        return (PpmiCosine if table.kind == "counts" else cls)(table, tuning)
+    def of(cls, table: Table, options: MeasureOptions) -> Measure:
+        return (PpmiCosine if table.kind == "counts" else cls)(table, options)
 
     @cached_property
     def _scaled_vectors(self) -> tuple[Array, Array]:
@@ -46,7 +46,7 @@ class Cosine(Measure):
 
     @cached_property
     def _rarity(self) -> Rarity | None:
-        return None if self.tuning.rare else self._known_rarity()
+        return None if self.parameters.rare else self._known_rarity()
 
     def _unit_vectors(self, rows: Array) -> Array:
         return unit_rows(self._scaled_vectors[0][rows])

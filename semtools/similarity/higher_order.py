@@ -20,11 +20,11 @@ class SecondOrder(Measure):
     options = ("contexts", "combine")
 
     def rows(self, rows: Array) -> Array:
-        counts, wanted = self.word_counts(), self.tuning.contexts or 10
+        counts, wanted = self.word_counts(), self.parameters.contexts or 10
         best = top(counts.take_rows(rows), wanted + 1, rows[:, None])
         scores = np.zeros((len(rows), counts.shape[1]), np.result_type(np.int64, counts.dtype))
         lists = running_sum(np.bincount(best.rows, minlength=len(rows)))
-        is_max = self.tuning.combine == "max"
+        is_max = self.parameters.combine == "max"
         _second_order(Rows.of(counts), rows, lists, best.columns, wanted, is_max, scores)
         return scores
 
@@ -68,7 +68,7 @@ class Order(Measure):
     def _powers(self, rows: Array) -> tuple[Array, Array]:
         first = power = self.word_counts().take_rows(rows).dense(np.float64)
         with np.errstate(over="ignore", invalid="ignore"):
-            for _ in range(self.tuning.order - 1):
+            for _ in range(self.parameters.order - 1):
                 power = times(self._transposed, power.T).T
         if not np.isfinite(power).all():
             raise SemError("these counts to that power pass 1e308; lower --order")
@@ -77,7 +77,7 @@ class Order(Measure):
     @cached_property
     def _maxima(self) -> tuple[float, float]:
         counts = self.word_counts()
-        if self.tuning.order == 2 and self.table.is_symmetric:
+        if self.parameters.order == 2 and self.table.is_symmetric:
             # The largest product of two rows is that of the longest with itself.
             largest = counts.with_data(np.square(counts.data, dtype=np.float64)).row_sums().max()
         else:
@@ -87,9 +87,9 @@ class Order(Measure):
 
     def rows(self, rows: Array) -> Array:
         first, power = self._powers(rows)
-        if self.tuning.normalize:
+        if self.parameters.normalize:
             first, power = first / self._maxima[0], power / self._maxima[1]
-        alpha = self.tuning.alpha
+        alpha = self.parameters.alpha
         return power if alpha is None else alpha * power + (1 - alpha) * first
 
 
@@ -98,7 +98,7 @@ class Overlap(Measure):
 
     @cached_property
     def _is_stop_word(self) -> Array:
-        words = self.tuning.stop_words
+        words = self.parameters.stop_words
         if words is None:
             # If the corpus had a stop list, those words are gone already.
             lang, has_list = settings_of(self.table)["lang"], "stopwords" in self.table.settings
@@ -110,7 +110,7 @@ class Overlap(Measure):
     def _lists(self, rows: Array) -> Csr:
         counts = self.word_counts().take_rows(rows)
         allowed = counts.keep(~self._is_stop_word[counts.indices])
-        best = top(allowed, self.tuning.contexts or 50, rows[:, None])
+        best = top(allowed, self.parameters.contexts or 50, rows[:, None])
         members = best.columns[np.lexsort((best.columns, best.rows))]
         indptr = running_sum(np.bincount(best.rows, minlength=len(rows)))
         return Csr(indptr, members, np.ones(len(members)), counts.shape)
@@ -127,9 +127,9 @@ class Overlap(Measure):
         own = lists.take_rows(rows)
         shared = stack_rows(list(product(own, listed_by)), lists.shape[1])
         mutual = own.scipy() + listed_by.take_rows(rows).scipy()
-        return Csr.of(shared.scipy() + self.tuning.bonus * mutual)
+        return Csr.of(shared.scipy() + self.parameters.bonus * mutual)
 
     def pairs(self, firsts: Array, seconds: Array) -> Array:
         first, second, each = self._lists(firsts), self._lists(seconds), np.arange(len(firsts))
         shared = first.with_data(second.at(first.row_of_cells(), first.indices)).row_sums()
-        return shared + self.tuning.bonus * (first.at(each, seconds) + second.at(each, firsts))
+        return shared + self.parameters.bonus * (first.at(each, seconds) + second.at(each, firsts))

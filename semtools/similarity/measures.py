@@ -17,8 +17,6 @@ from semtools.similarity.cosine import Cosine
 from semtools.similarity.delta import CosineDelta, Delta
 from semtools.similarity.higher_order import Order, Overlap, SecondOrder
 
-__all__ = ["MEASURES", "Stored"]
-
 
 class Edit(Measure):
     needs_values = False
@@ -46,9 +44,9 @@ class Path(Measure):
         return 1 / (1 + length)
 
     def rows(self, rows: Array) -> Array:
-        if self.tuning.tree is None:
+        if self.parameters.tree is None:
             raise UsageError("this measure needs a concept tree; give one with --tree FILE")
-        return np.array([self.tuning.tree.best(row, self.through) for row in rows])
+        return np.array([self.parameters.tree.best(row, self.through) for row in rows])
 
 
 class WuPalmer(Path):

@@ -1,6 +1,7 @@
 """Putting users' words to a measure."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -8,7 +9,9 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.errors import SemError, UsageError
-from semtools.similarity.base import Measure, Tuning
+from semtools.runtime.progress import note, some
+from semtools.runtime.threads import even_parts
+from semtools.similarity.base import Measure, MeasureOptions
 from semtools.similarity.cosine import Cosine, PpmiCosine
 from semtools.similarity.inferred import infer_vectors
 from semtools.similarity.neighbours import Ranked, analogies, top
@@ -16,19 +19,24 @@ from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, RowFinder
 
 Columns: TypeAlias = list[list[str] | Array]
+Answer: TypeAlias = tuple[list[str], Iterator[Columns]]
 
 _MOST_EXPLAINED = 20
+_PAIRS_A_BLOCK = 4096
 
 
 class Queries:
-    """Finds the words, and answers for those found. `check` then reports the others."""
+    """Finds the words, and answers for those found. `check` then reports the others.
+
+    A query is known by its place in `words`, so that answers can show it as it was typed.
+    """
 
     def __init__(
         self,
         table: Table,
         finder: RowFinder,
         measure: type[Measure],
-        tuning: Tuning,
+        options: MeasureOptions,
         words: list[str],
         among: Array | None,
         infer: bool,
@@ -36,10 +44,13 @@ class Queries:
         self._finder, self._known, self._marks_inferred = finder, len(table.rows), infer
         self._words, self.rows = words, finder.rows(words)
         self.among = among
+        note_merged(words, self.rows, table.rows)
         if (self.rows == NOT_FOUND).any() and (infer or not measure.needs_values):
             self.among = np.arange(self._known) if among is None else among
             table = self._with_missing(table, infer)
-        self.measure = measure.of(table, tuning)
+        self._found = np.flatnonzero(self.rows != NOT_FOUND)
+        self._frequency = table.row_statistics.get("frequency")
+        self.measure = measure.of(table, options)
 
     def _with_missing(self, table: Table, infer: bool) -> Table:
         """Give the missing words rows below the others. They are never offered as neighbours."""
@@ -52,81 +63,117 @@ class Queries:
             places, names = places[kept], [names[place] for place in kept]
             values = np.concatenate([table.dense(), vectors[kept]])
         self.rows[places] = self._known + np.arange(len(places))
-        return replace(table, values=values, rows=table.rows + names)
+        statistics = {n: np.pad(v, (0, len(places))) for n, v in table.row_statistics.items()}
+        return replace(table, values=values, rows=table.rows + names, row_statistics=statistics)
 
     def check(self) -> None:
-        missing = dict.fromkeys(w for w, row in zip(self._words, self.rows, strict=True) if row < 0)
-        if missing:
-            raise SemError(unknown_words(list(missing), self._finder))
+        check_found(self._words, self.rows, self._finder)
 
-    def header(self, *names: str) -> list[str]:
-        return [*names, "score", *["inferred"] * self._marks_inferred]
+    def neighbours(self, k: int) -> Answer:
+        return self._neighbours(self.rows[self._found], self._typed(self._found), k)
 
-    def neighbours(self, k: int, rows: Array | None = None) -> Iterator[Columns]:
-        rows = self.rows[self.rows != NOT_FOUND] if rows is None else rows
-        for best in self.measure.neighbours(rows, k, self.among) if len(rows) else ():
-            yield self._columns(rows[best.rows], best.columns, best.scores)
+    def thesaurus(self, k: int) -> Answer:
+        rows = self.measure.candidates(self.among)
+        return self._neighbours(rows, self._names(rows), k)
 
-    def expansion(self, k: int) -> Iterator[Columns]:
+    def _neighbours(self, rows: Array, queries: list[str], k: int) -> Answer:
+        def blocks() -> Iterator[Columns]:
+            for best in self.measure.neighbours(rows, k, self.among) if len(rows) else ():
+                asked = _picked(queries, best.rows)
+                yield self._offered(asked, rows[best.rows], best.columns, best.scores)
+
+        return self._offer_header(), blocks()
+
+    def expansion(self, k: int) -> Answer:
         """Each word, then those of its neighbours that are not already part of the answer."""
-        rows = np.array(list(dict.fromkeys(self.rows[self.rows != NOT_FOUND].tolist())), np.int64)
-        seen = set(rows.tolist())
-        for row in rows[:, None]:
-            yield self._columns(row, row, self.measure.pairs(row, row))
-            [best] = self.measure.neighbours(row, k, self.among)
-            new = [
-                at
-                for at, word in enumerate(best.columns)
-                if word not in seen and best.scores[at] > 0
-            ]
-            seen.update(best.columns.tolist())
-            yield self._columns(row[best.rows[new]], best.columns[new], best.scores[new])
+        _, firsts = np.unique(self.rows[self._found], return_index=True)
+        places = self._found[np.sort(firsts)]
 
-    def listed_pairs(self) -> tuple[Array, Array]:
-        pairs = self.rows.reshape(-1, 2)
-        firsts, seconds = pairs[(pairs != NOT_FOUND).all(axis=1)].T
-        return firsts, seconds
+        def blocks() -> Iterator[Columns]:
+            seen = self.rows[places]
+            for typed, row in zip(self._typed(places), self.rows[places, None], strict=True):
+                yield self._offered([typed], row, row, self.measure.pairs(row, row))
+                [best] = self.measure.neighbours(row, k, self.among)
+                is_new = ~np.isin(best.columns, seen) & (best.scores > 0)
+                seen, new = np.append(seen, best.columns), Ranked(*(part[is_new] for part in best))
+                yield self._offered([typed] * len(new.rows), row[new.rows], *new[1:])
 
-    def every_pair(self) -> tuple[Array, Array]:
-        rows = self.rows[self.rows != NOT_FOUND]
-        firsts, seconds = np.triu_indices(len(rows), 1)
-        return rows[firsts], rows[seconds]
+        return self._offer_header(), blocks()
 
-    def scores(self, firsts: Array, seconds: Array) -> Iterator[Columns]:
-        for start in range(0, len(firsts), 4096):
-            pair = firsts[start : start + 4096], seconds[start : start + 4096]
-            yield self._columns(*pair, self.measure.pairs(*pair))
-
-    def shared_contexts(self, firsts: Array, seconds: Array, k: int) -> Iterator[Columns]:
-        if not isinstance(self.measure, PpmiCosine):
-            raise UsageError("--explain needs counts and the cosine; give it sem-cooc's output")
-        if len(firsts):
-            best = top(self.measure.shared(firsts, seconds), k)
-            *words, shares = self._columns(firsts[best.rows], seconds[best.rows], best.scores)
-            yield [*words, [self.measure.table.columns[c] for c in best.columns], shares]
-
-    def analogy(self, k: int) -> Iterator[Columns]:
+    def analogy(self, k: int) -> Answer:
         if not isinstance(self.measure, Cosine):
             raise UsageError("--analogy works with the cosine only; leave out --measure")
-        if (self.rows == NOT_FOUND).any():
-            return
-
-        size = len(self.measure.table.rows)
-        best = analogies(self.measure.rows, self.rows[None, :], k if self.among is None else size)
+        self.check()
+        wanted = k if self.among is None else len(self.measure.table.rows)
+        best = analogies(self.measure.rows, self.rows[None, :], wanted)
         if self.among is not None:
             best = Ranked(*(part[np.isin(best.columns, self.among)][:k] for part in best))
-        a, b, c = self._names(self.rows)
-        _, *rest = self._columns(self.rows.max(keepdims=True)[best.rows], best.columns, best.scores)
-        yield [[f"{b}-{a}+{c}"] * len(best.rows), *rest]
+        a, b, c = self._words
+        # The last row is an inferred one if any is.
+        rows = np.full(len(best.rows), self.rows.max())
+        block = self._offered([f"{b}-{a}+{c}"] * len(rows), rows, best.columns, best.scores)
+        return self._offer_header(), iter([block])
+
+    def listed_pairs(self) -> tuple[Array, Array]:
+        """The places of each pair's words."""
+        firsts = 2 * np.flatnonzero((self.rows.reshape(-1, 2) != NOT_FOUND).all(axis=1))
+        return firsts, firsts + 1
+
+    def every_pair(self) -> tuple[Array, Array]:
+        firsts, seconds = np.triu_indices(len(self._found), 1)
+        return self._found[firsts], self._found[seconds]
+
+    def scores(self, firsts: Array, seconds: Array) -> Answer:
+        def blocks() -> Iterator[Columns]:
+            for start, stop in even_parts(len(firsts), _PAIRS_A_BLOCK):
+                places = firsts[start:stop], seconds[start:stop]
+                rows = self.rows[places[0]], self.rows[places[1]]
+                yield [*map(self._typed, places), *self._scored(*rows, self.measure.pairs(*rows))]
+
+        return ["word1", "word2", *self._score_header()], blocks()
+
+    def shared_contexts(self, firsts: Array, seconds: Array, k: int, among: Array | None) -> Answer:
+        """The k contexts, `among` these columns or all, that add most to each pair's cosine."""
+        if not isinstance(self.measure, PpmiCosine):
+            raise UsageError("--explain needs counts and the cosine; give it sem-cooc's output")
+        shares = self.measure.shared(self.rows[firsts], self.rows[seconds])
+        best = top(shares if among is None else shares.keep(np.isin(shares.indices, among)), k)
+        words = self._typed(firsts[best.rows]), self._typed(seconds[best.rows])
+        block: Columns = [*words, _picked(self.measure.table.columns, best.columns)]
+        return ["word1", "word2", "context", "score"], iter([[*block, rounded(best.scores)]])
+
+    def _typed(self, places: Array) -> list[str]:
+        return _picked(self._words, places)
 
     def _names(self, rows: Array) -> list[str]:
-        return list(map(self.measure.table.rows.__getitem__, rows.tolist()))
+        return _picked(self.measure.table.rows, rows)
 
-    def _columns(self, firsts: Array, seconds: Array, scores: Array) -> Columns:
-        columns: Columns = [self._names(firsts), self._names(seconds), rounded(scores)]
+    def _score_header(self) -> list[str]:
+        return [
+            "score",
+            *["inferred"] * self._marks_inferred,
+            *["count"] * self.measure.shows_counts,
+        ]
+
+    def _scored(self, firsts: Array, seconds: Array, scores: Array) -> Columns:
+        columns: Columns = [rounded(scores)]
         if self._marks_inferred:
             columns.append(np.where(np.maximum(firsts, seconds) >= self._known, "yes", "no"))
+        if self.measure.shows_counts:
+            columns.append(self.measure.word_counts().at(firsts, seconds))
         return columns
+
+    def _offer_header(self) -> list[str]:
+        frequency = [] if self._frequency is None else ["frequency"]
+        return ["query", "word", *self._score_header(), *frequency]
+
+    def _offered(self, queries: list[str], rows: Array, words: Array, scores: Array) -> Columns:
+        frequency = [] if self._frequency is None else [self._frequency[words]]
+        return [queries, self._names(words), *self._scored(rows, words, scores), *frequency]
+
+
+def _picked(names: list[str], places: Array) -> list[str]:
+    return list(map(names.__getitem__, places.tolist()))
 
 
 def rounded(scores: Array) -> Array:
@@ -137,8 +184,41 @@ def rounded(scores: Array) -> Array:
     return np.where(is_kept, scores, np.round(scores.astype(np.float64).clip(-1e9, 1e9), 6)) + 0.0
 
 
+def note_merged(words: list[str], rows: Array, names: list[str]) -> None:
+    """Say which queries are spellings of one word, since their answers are then the same."""
+    spellings: dict[int, dict[str, None]] = {}
+    for word, row in zip(words, rows.tolist(), strict=True):
+        spellings.setdefault(row, {})[f"'{word}'"] = None
+    merged = [
+        f"{' and '.join(typed)} are one word, '{names[row]}'"
+        for row, typed in spellings.items()
+        if row != NOT_FOUND and len(typed) > 1
+    ]
+    if merged:
+        note(", ".join(merged[:3]) + (f" and {len(merged) - 3:,} more" if merged[3:] else ""))
+
+
+def rows_without(finder: RowFinder, words: list[str]) -> Array:
+    """The rows of all other words. Another tool's space may hold a word in several cases."""
+    hidden = {finder.keys[row] for row in finder.rows(words).tolist() if row != NOT_FOUND}
+    return np.flatnonzero([key not in hidden for key in finder.keys])
+
+
+def check_found(words: list[str], rows: Array, finder: RowFinder) -> None:
+    if missing := [word for word, row in zip(words, rows, strict=True) if row == NOT_FOUND]:
+        raise SemError(unknown_words(list(dict.fromkeys(missing)), finder))
+
+
 def unknown_words(words: list[str], finder: RowFinder) -> str:
+    stopped = _stop_words_among(words, finder)
+    if len(stopped) == len(words):
+        are = "is a stop word" if len(words) == 1 else "are stop words"
+        quoted = some([f"'{word}'" for word in words])
+        return f"{quoted} {are}, left out of the counts; count again without --stopwords"
+
     def described(word: str) -> str:
+        if word in stopped:
+            return f"'{word}' (a stop word)"
         near = finder.near_spellings(word)
         return f"'{word:.60}'" + (f" (near: {', '.join(near)})" if near else " (no near spelling)")
 
@@ -148,3 +228,11 @@ def unknown_words(words: list[str], finder: RowFinder) -> str:
     if any(" " in word for word in words):
         way_out = "join phrases with sem-phrases --join; for arithmetic, use --analogy"
     return f"not found: {listed}{more}; check the spelling, or {way_out}"
+
+
+def _stop_words_among(words: list[str], finder: RowFinder) -> set[str]:
+    """None can be told if only a digest of the table's list was kept."""
+    with suppress(SemError):
+        listed = set(finder.rules.entries("stopwords"))
+        return {word for word in words if listed and listed & set(finder.rules.spellings(word))}
+    return set()

@@ -10,9 +10,8 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.settings import entries_of
-from semtools.table import Table
+from semtools.table import ROW_SUMS, Table
 
-ROW_SUMS = "row-sums"
 # In a smaller vocabulary nearly every word is rare, and the weights would favour function words.
 _LEAST_WORDS = 3000
 _CAUTION = 1.75

@@ -81,17 +81,17 @@ def inverse_document_frequency(document_frequency: Array, n_documents: int) -> A
 class Ppmi:
     """The PPMI matrix of a table of counts, as much of it as is asked for.
 
-    A `soft` one takes log(1 + ratio) for log(max(1, ratio)), so no seen pair counts for nothing.
+    A `soft` one takes log(1 + 2·ratio) for log(max(1, ratio)), so every seen pair counts.
     """
 
     def __init__(self, table: Table, soft: bool = False) -> None:
         self._counts, self._is_soft = table.sparse(), soft
         self.row_sums, self._column_sums = margins(self._counts)
-        self._total = self.row_sums.sum()
+        self._factor = self.row_sums.sum() * (2 if soft else 1)
 
     def _weigh(self, part: Csr, rows: Array, dtype: Any) -> Array:
         ratios = np.empty(part.cells, dtype)
-        _ratios(Rows.of(part), self.row_sums[rows], self._column_sums, self._total, ratios)
+        _ratios(Rows.of(part), self.row_sums[rows], self._column_sums, self._factor, ratios)
         (np.add if self._is_soft else np.maximum)(ratios, 1, out=ratios)
         return np.log(ratios, out=ratios)
 
@@ -107,9 +107,11 @@ class Ppmi:
 
 
 @kernel
-def _ratios(counts: Rows, row_sums: Array, column_sums: Array, total: float, ratios: Array) -> None:
-    """Each count over the count that chance would give."""
+def _ratios(
+    counts: Rows, row_sums: Array, column_sums: Array, factor: float, ratios: Array
+) -> None:
+    """Each count times the factor, over the product of its margins."""
     for row in range(len(row_sums)):
         for cell in range(np.uint64(counts.indptr[row]), np.uint64(counts.indptr[row + 1])):
             expected = row_sums[row] * column_sums[np.uint32(counts.indices[cell])]
-            ratios[cell] = counts.data[cell] * total / expected if expected else 0.0
+            ratios[cell] = counts.data[cell] * factor / expected if expected else 0.0

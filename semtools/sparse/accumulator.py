@@ -106,7 +106,7 @@ def row_blocks(
 
 
 def collect(blocks: Iterable[Csr], shape: tuple[int, int], budget: MemoryBudget, label: str) -> Csr:
-    """The blocks as one matrix whose cells are on tape, so it can only be sliced and written."""
+    """The blocks as one matrix in spill arrays, so that it can only be sliced and written."""
     indices, data, lengths = budget.spill_array(np.int32), budget.spill_array(np.int32), []
     with task(label, shape[0]) as advance:
         for block in blocks:

@@ -1,0 +1,74 @@
+"""Which words are used differently in two spaces.
+
+One space is turned to fit the other (orthogonal Procrustes), and each word's two vectors are
+compared. A rare word's vectors differ by chance, so each is set against words of like frequency.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from semtools.arrays import Array, unit_rows
+from semtools.errors import SemError
+from semtools.geometry import squared_lengths
+from semtools.runtime.progress import counted
+
+_ANCHORS = 5000
+# A turn of d dimensions can fit any d words exactly, so that none of them seems to change.
+_ANCHORS_A_DIMENSION = 4
+_LEAST_SHARED = 10
+# Words of like frequency are a tenth of all, within these bounds.
+_BAND_SIZES = 40, 400
+_LEAST_SPREAD = 0.01
+
+
+class Shared(NamedTuple):
+    """The words that two spaces hold, as rows of each, in falling order of frequency."""
+
+    rows: Array
+    other_rows: Array
+
+    @classmethod
+    def of(cls, own: dict[str, int], other: dict[str, int]) -> "Shared":
+        pairs = np.array([(row, other[key]) for key, row in own.items() if key in other])
+        if len(pairs) < _LEAST_SHARED:
+            raise SemError(
+                f"the spaces have {counted(len(pairs), 'word')} in common, too few to compare; "
+                "give spaces of one language"
+            )
+        # A word is as uncertain as it is in the space where it is rarer.
+        return cls(*pairs[np.lexsort((pairs[:, 0], pairs.max(axis=1)))].T)
+
+
+def rows_by_key(keys: list[str], vectors: Array) -> dict[str, int]:
+    """The first row of each word that has a vector."""
+    return {keys[row]: row for row in np.flatnonzero(vectors.any(axis=1))[::-1].tolist()}
+
+
+def change_scores(vectors: Array, other_vectors: Array) -> Array:
+    """For words in falling order of frequency: 0 is the median change among words as frequent,
+    and 1 the change that a tenth of those exceed."""
+    distances = aligned_distances(vectors, other_vectors)
+    places = np.arange(len(distances))
+    band_size = np.clip(len(places) // 10, *_BAND_SIZES)
+    bands = np.array_split(places, max(len(places) // band_size, 1))
+    quantiles = np.array([np.quantile(distances[band], [0.5, 0.9]) for band in bands])
+    median, high = (np.interp(places, [band.mean() for band in bands], q) for q in quantiles.T)
+    return (distances - median) / np.maximum(high - median, _LEAST_SPREAD)
+
+
+def aligned_distances(vectors: Array, other_vectors: Array) -> Array:
+    """1 minus the cosine of each word's two vectors, once the first words fit best."""
+    anchors = min(len(vectors), _ANCHORS)
+    width = min(vectors.shape[1], other_vectors.shape[1], anchors // _ANCHORS_A_DIMENSION)
+    own, other = (_leading(unit_rows(side), anchors, width) for side in (vectors, other_vectors))
+    left, _, right = np.linalg.svd(own[:anchors].T @ other[:anchors])
+    return squared_lengths(own @ (left @ right) - other) / 2
+
+
+def _leading(unit_vectors: Array, anchors: int, width: int) -> Array:
+    """Unit vectors on the axes along which the anchors lie most."""
+    if width == unit_vectors.shape[1]:
+        return unit_vectors
+    _, _, axes = np.linalg.svd(unit_vectors[:anchors], full_matrices=False)
+    return unit_rows(unit_vectors @ axes[:width].T)
