@@ -1,14 +1,20 @@
 """Spilling, and the sizes that decide it."""
 
+import random
 import resource
 import signal
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import as_lines, environment, random_documents
 
+from semtools.api.memory_cap import memory_budget
+from semtools.formats.streams.sources import Source
+from semtools.formats.tables.reader import read_table
+from semtools.runtime import threads
 from semtools.runtime.memory import parse_size, usable_memory
 from semtools.runtime.spill_file import SpillFile
 from semtools.runtime.spilling import MemoryBudget
@@ -38,6 +44,45 @@ def test_a_spilled_array_reads_back_and_widens():
     for piece in (np.arange(3, dtype=np.int32), np.empty(0, np.int32), np.array([2**40, 5])):
         array.append(piece)
     assert array[1:4].tolist() == [1, 2, 2**40] and array[:2].dtype == np.int64
+
+
+@pytest.mark.parametrize("form", ["cat", "gzip"])
+def test_piped_counts_spill_and_change_no_byte(sh, form):
+    sh("sem-cooc -o counts.npz", as_lines(random_documents(0, documents=2000, words=300)))
+    capped = sh(f"{form} < counts.npz | sem-cooc --memory 200M")
+    assert capped.raw == sh("sem-cooc counts.npz").raw
+
+
+class Cramped(MemoryBudget):
+    def __init__(self):
+        super().__init__(0, SpillFile())
+
+    def work_room(self):
+        return 1000
+
+
+@pytest.mark.parametrize("is_one_way", [False, True])
+@pytest.mark.parametrize("unit", [1, 0.5])
+def test_listed_cells_are_sorted_alike_in_little_memory(sh, is_one_way, unit):
+    rng, expected, lines = random.Random(0), Counter(), ["word1\tword2\tcount"]
+    for _ in range(400):
+        pair, count = [f"w{rng.randrange(30)}" for _ in "ab"], rng.randint(1, 9) * unit
+        a, b = sorted(pair) if is_one_way else pair
+        lines.append(f"{a}\t{b}\t{count}")
+        expected.update(dict.fromkeys([(a, b), (b, a)] if is_one_way else [(a, b)], count))
+    with Source(str(sh.write("counts.tsv", "\n".join(lines)))) as source:
+        source.budget = Cramped()
+        table = read_table(source)
+    cells = table.to_scipy().todok().items()
+    assert {(table.rows[a], table.columns[b]): count for (a, b), count in cells} == expected
+
+
+def test_a_cap_limits_the_threads_of_its_own_call():
+    with threads.limited(64):
+        with threads.limited(None):
+            memory_budget("600M")
+            assert threads.jobs() == 4
+        assert threads.jobs() == 64
 
 
 def open_files(process):

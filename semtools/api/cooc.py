@@ -87,6 +87,7 @@ def _count_here(
             shards.take(f"input {number}", item)
         elif source and holds_counts(source):
             with source:
+                source.budget = budget
                 shards.take(source.name, read_table(source))
         else:
             texts.append(item)
@@ -112,6 +113,6 @@ def _count_here(
         shards.take("the new text", count_text(text, counting, Pruning(1), budget))
     else:
         text_options.matching(like or {}, "the counts")
-    return shards.plan(replace(pruning, min_count=pruning.min_count or 1)).add(
+    return shards.summation(replace(pruning, min_count=pruning.min_count or 1)).add(
         shards.values, budget
     )

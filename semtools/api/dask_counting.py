@@ -18,7 +18,7 @@ from semtools.api.text_input import TextOptions
 from semtools.arrays import Array, running_sum
 from semtools.counting.contexts import CONTEXTS, count_text
 from semtools.counting.job import CountOptions
-from semtools.counting.shards import Placement, Plan, Shards
+from semtools.counting.shards import Placement, Shards, Summation
 from semtools.errors import NoWordsError, SemError, UsageError
 from semtools.formats.documents.folders import DocumentFile, document_files
 from semtools.formats.documents.options import ReadOptions
@@ -69,8 +69,8 @@ def count_on_cluster(
                 counted.append(shard)
         if not counted:
             raise NoWordsError("the input holds no words; check the files")
-        plan = outlines.plan(pruning)
-        return plan.finished(_added_by_workers(cluster, plan, counted, slots), budget)
+        summation = outlines.summation(pruning)
+        return summation.finished(_added_by_workers(cluster, summation, counted, slots), budget)
 
 
 def _shares(files: list[DocumentFile], slots: int) -> list[list[DocumentFile]]:
@@ -80,16 +80,16 @@ def _shares(files: list[DocumentFile], slots: int) -> list[list[DocumentFile]]:
 
 
 def _added_by_workers(
-    cluster: "_Cluster", plan: Plan, shards: list[Any], slots: int
+    cluster: "_Cluster", summation: Summation, shards: list[Any], slots: int
 ) -> Iterator[Csr]:
     # Tasks, not scattered data, so that Dask can make them again if a worker dies.
-    placements = [cluster.submit(Placement, *vars(each).values()) for each in plan.placements]
-    work = running_sum(plan.work + 1)
+    placements = [cluster.submit(Placement, *vars(each).values()) for each in summation.placements]
+    work = running_sum(summation.work + 1)
     pending: deque[Any] = deque()
     for start, stop in threads.costed_parts(work, min(_RANGE_CELLS, work[-1] / (2 * slots))):
         pairs = zip(shards, placements, strict=True)
         parts = [cluster.submit(_part, shard, place, start, stop) for shard, place in pairs]
-        pending.append(cluster.submit(_add, parts, plan.work[start:stop], plan.dtype))
+        pending.append(cluster.submit(_add, parts, summation.work[start:stop], summation.dtype))
         if len(pending) > 2 * slots:
             yield cluster.result(pending.popleft())
     while pending:

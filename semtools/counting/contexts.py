@@ -65,7 +65,7 @@ COLUMNS = {
 
 
 def count_text(text: Text, counting: CountOptions, pruning: Pruning, budget: MemoryBudget) -> Table:
-    """The table's cells are on tape: it can be written or added up, but not computed with."""
+    """The table's cells are in spill arrays: it can be written or added, but not computed with."""
     is_square = counting.columns == "words"
     context = CONTEXTS[counting.context] if is_square else COLUMNS[counting.columns]
     encoded = record(context.prepare(text.tokens()), budget, context.needs_labels)

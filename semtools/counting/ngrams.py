@@ -9,7 +9,7 @@ from semtools.arrays import Array, running_sum
 from semtools.counting.sort_keys import packed
 from semtools.errors import SemError
 from semtools.kernels import inline, kernel, prefetch
-from semtools.runtime.memory import format_size
+from semtools.runtime.memory import format_size, return_free_pages
 from semtools.runtime.progress import track
 from semtools.runtime.spilling import MemoryBudget, SpillArray
 from semtools.runtime.threads import even_parts, in_parts, jobs, parallel_map
@@ -49,29 +49,42 @@ def frequent_ngrams(
     row_of = np.full(len(frequencies), _BREAK, np.int64)
     row_of[words] = numbers
     levels = [NGrams(none, none, numbers, frequencies[words])]
-    stream, table = tokens, _HashTable.of(levels[0])
+    stream = tokens
+    for _ in track(range(1, longest), "counting phrases", longest - 1):
+        shorter, earlier = levels[-1], sum(len(level.counts) for level in levels)
+        stream = _longer_keys(stream, row_of if stream is tokens else shorter, budget)
+        found = _frequent(stream, (len(shorter.counts), len(words)), min_count, earlier, budget)
+        heads = found.row_of_cells()
+        levels.append(
+            NGrams(heads, _tails(shorter, heads, found.indices), found.indices, found.data)
+        )
+    return levels
+
+
+def _longer_keys(stream: SpillArray, known: Array | NGrams, budget: MemoryBudget) -> SpillArray:
+    """The next longer n-grams' keys, from tokens and their rows or from keys and their n-grams."""
+    table = _HashTable.of(known) if isinstance(known, NGrams) else known
 
     def longer(part: tuple[int, int]) -> Array:
         keys = stream[part[0] : part[1] + 1]
-        rows = keys = row_of.take(keys) if len(levels) == 1 else keys
-        if len(levels) > 1:
+        if isinstance(table, _HashTable):
             rows = table.rows(keys)
+        else:
+            rows = keys = table.take(keys)
         extended = np.empty(len(rows), np.int64)
         return extended[: _extend(rows, keys, extended)].copy()
 
-    for _ in track(range(1, longest), "counting phrases", longest - 1):
-        following = budget.spill_array(np.int64)
-        for piece in parallel_map(longer, even_parts(len(stream), _PIECE)):
-            following.append(piece)
-        stream, shorter = following, levels[-1]
-        earlier = sum(len(level.counts) for level in levels)
-        found = _frequent(stream, (len(shorter.counts), len(words)), min_count, earlier, budget)
-        heads = found.row_of_cells()
-        tails = table.rows(packed(shorter.tails[heads], found.indices))
-        levels.append(NGrams(heads, tails.astype(np.int32), found.indices, found.data))
-        if len(levels) < longest:
-            table = _HashTable.of(levels[-1])
-    return levels
+    following = budget.spill_array(np.int64)
+    for piece in parallel_map(longer, even_parts(len(stream), _PIECE)):
+        following.append(piece)
+    return following
+
+
+def _tails(shorter: NGrams, heads: Array, lasts: Array) -> Array:
+    table, tails = _HashTable.of(shorter), np.empty_like(heads)
+    for start, stop in even_parts(len(heads), _PIECE):
+        tails[start:stop] = table.rows(packed(shorter.tails[heads[start:stop]], lasts[start:stop]))
+    return tails
 
 
 class _HashTable(NamedTuple):
@@ -158,6 +171,7 @@ def _frequent(
                 f"more than {total:,} phrases reach --min-count {min_count}, too many for "
                 f"{format_size(budget.memory)}; raise --min-count or --memory"
             )
+    return_free_pages()
     return stack_rows(kept, shape[1])
 
 

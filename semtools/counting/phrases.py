@@ -9,6 +9,7 @@ import numpy as np
 from semtools.arrays import Array, running_sum
 from semtools.counting.ngrams import LONGEST, frequent_ngrams
 from semtools.counting.sort_keys import descending, low_halves, packed
+from semtools.runtime.memory import return_free_pages
 from semtools.runtime.spilling import MemoryBudget
 from semtools.runtime.threads import even_parts, parallel_map
 from semtools.text.lexicon import Lexicon
@@ -75,6 +76,7 @@ class Phrases:
         only_sure: bool,
     ) -> tuple[Array, Array]:
         """Numbers and scores, the best first; then the most frequent, then the lowest number."""
+        return_free_pages()
         scores = np.zeros(self.firsts[-1], np.float32)
         least = np.float32(-np.inf if threshold is None else threshold)
 

@@ -1,6 +1,6 @@
 """Adding tables of counts, exactly, or saying why their sum would not be true.
 
-A plan needs only each table's outline, and can then add any range of rows anywhere.
+A Summation is worked out from the tables' outlines alone, and can then add any range of rows.
 """
 
 from collections.abc import Iterator, Sequence
@@ -79,14 +79,14 @@ class Placement:
         """The shard's share of these rows of the sum."""
         rows = self.rows[start:stop]
         own = values.take_rows(rows[rows >= 0])
-        release_pages(values.indices)
+        release_pages(values.indices, values.data)
         indptr = own.indptr[np.concatenate([[0], np.cumsum(rows >= 0)])]
         data = own.data if self.scale == 1 else np.rint(own.data * self.scale).astype(np.int64)
         return Csr(indptr, self.columns[own.indices], data, (stop - start, self.width))
 
 
 @dataclass(frozen=True)
-class Plan:
+class Summation:
     # The sum, with no values yet.
     table: Table
     placements: list[Placement]
@@ -109,7 +109,7 @@ class Plan:
 
 
 class Shards:
-    """The tables to be added. For a plan alone, their cells may be left out."""
+    """The tables to be added. To work out their Summation, their cells may be left out."""
 
     def __init__(self) -> None:
         self.outlines: list[Outline] = []
@@ -120,11 +120,11 @@ class Shards:
         self.outlines.append(_outline(name, table, self._lexicon))
         self.values.append(table.sparse())
 
-    def plan(self, pruning: Pruning) -> Plan:
-        return _plan(self.outlines, self._lexicon, pruning)
+    def summation(self, pruning: Pruning) -> Summation:
+        return _summation(self.outlines, self._lexicon, pruning)
 
 
-def _plan(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) -> Plan:
+def _summation(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) -> Summation:
     settings = _summed_settings(outlines)
     knows_frequencies = all(shard.knows_frequencies for shard in outlines)
     if (pruning.min_count or 1) > 1 and not knows_frequencies:
@@ -161,7 +161,7 @@ def _plan(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) -> Pl
     ).with_stored_settings(settings | vocabulary.settings)
     table = replace(table, is_pruned=table.is_pruned or vocabulary.is_pruned)
     dtype = np.int64 if all(shard.is_whole for shard in outlines) else np.float64
-    return Plan(table, placements, work[:-1], dtype)
+    return Summation(table, placements, work[:-1], dtype)
 
 
 def _summed_settings(outlines: Sequence[Outline]) -> dict[str, str]:

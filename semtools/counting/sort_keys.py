@@ -7,7 +7,10 @@ from semtools.arrays import Array
 
 def packed(high: Array, low: Array) -> Array:
     """Keys that sort by `high`, an int32, and then by `low`, which must not be negative."""
-    return high.astype(np.int64) << 32 | low
+    keys = high.astype(np.int64)
+    keys <<= 32
+    keys |= low
+    return keys
 
 
 def low_halves(keys: Array) -> Array:

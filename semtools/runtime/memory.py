@@ -14,7 +14,7 @@ from semtools.errors import SemError
 from semtools.runtime import process
 
 _UNITS = "KMGTP"
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def usable_memory() -> int:
@@ -40,13 +40,15 @@ def require_memory(size: float, purpose: str, way_out: str) -> None:
         )
 
 
-def release_pages(array: Array) -> None:
-    """If the array is a view of a mapped file, give back the memory that reading it took."""
-    owner: Any = array
-    while isinstance(owner, np.ndarray | memoryview):
-        owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
-    if isinstance(owner, mmap.mmap):
-        owner.madvise(mmap.MADV_DONTNEED)
+def release_pages(*arrays: Array) -> None:
+    """For arrays that are views of mapped files, give back the memory that reading them took."""
+    owner: Any
+    for owner in arrays:
+        while isinstance(owner, np.ndarray | memoryview):
+            owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
+        # A mapping that can be written may hold changes that its file lacks.
+        if isinstance(owner, mmap.mmap) and memoryview(owner).readonly:
+            owner.madvise(mmap.MADV_DONTNEED)
 
 
 def return_large_blocks() -> None:
@@ -54,14 +56,22 @@ def return_large_blocks() -> None:
 
     It cannot be undone, so a program that uses the library keeps its allocator as it is.
     """
-    if not process.is_command:
-        return
-    import ctypes
-
-    with suppress(AttributeError):
-        configure = ctypes.CDLL(None).mallopt
+    if configure := _of_glibc("mallopt"):
         configure(_M_MMAP_THRESHOLD, 1 << 22)
         configure(_M_TRIM_THRESHOLD, 1 << 24)
+        configure(_M_ARENA_MAX, 1)
+
+
+def return_free_pages() -> None:
+    """glibc keeps freed memory that lies between blocks still in use, until it is asked."""
+    if trim := _of_glibc("malloc_trim"):
+        trim(0)
+
+
+def _of_glibc(function: str) -> Any:
+    import ctypes
+
+    return getattr(ctypes.CDLL(None), function, None) if process.is_command else None
 
 
 def format_size(size: float) -> str:

@@ -1,5 +1,6 @@
 """Scratch space in the temporary folder."""
 
+import mmap
 import os
 import threading
 from functools import cached_property
@@ -41,6 +42,9 @@ class SpillFile:
                     "point TMPDIR at a larger disk, or raise --memory"
                 ) from None
         return offset
+
+    def mapped(self) -> mmap.mmap:
+        return mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
 
     def get(self, offset: int, into: Array) -> None:
         rest = into.data.cast("B")

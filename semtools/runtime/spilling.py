@@ -1,13 +1,14 @@
 """Long arrays that are written once, in pieces, and may live outside memory."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.runtime.memory import resident_memory
+from semtools.runtime.memory import resident_memory, return_free_pages
 
 # Python, its libraries, a vocabulary and the batches under way.
 _OVERHEAD = 400 << 20
@@ -20,6 +21,9 @@ class Spill(Protocol):
         """Store the array's bytes and return their offset."""
 
     def get(self, offset: int, into: Array) -> None: ...
+
+    def mapped(self) -> Any:
+        """All that was put, as a read-only buffer."""
 
     def another(self) -> "Spill":
         """Separate space, which is freed when it is no longer referred to."""
@@ -37,8 +41,23 @@ class MemoryBudget:
         """With a width, the array is written out as a matrix of that many columns."""
         return SpillArray(self, np.dtype(dtype), width)
 
+    def gathered(self, chunks: Iterable[bytes]) -> Any:
+        """The bytes as one buffer, which is mapped from a file if they do not fit."""
+        content, rest = bytearray(), iter(chunks)
+        for chunk in rest:
+            content += chunk
+            if self.spill and len(content) > self.array_room:
+                spill = self.spill.another()
+                for piece in chain[Any]([content], rest):
+                    spill.put(np.frombuffer(piece, np.uint8))
+                return spill.mapped()
+        self.array_room -= len(content)
+        return content
+
     def work_room(self) -> int:
         """Bytes for the next step's large arrays, leaving some for spill arrays and threads."""
+        if resident_memory() > self.memory // 4:
+            return_free_pages()
         free = self.memory - resident_memory() - self.array_room
         return max(free * 2 // 3, self.memory // 32)
 
@@ -84,6 +103,15 @@ class SpillArray:
         start, stop, _ = span.indices(len(self))
         parts = list(self.pieces(start, stop))
         return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, self.dtype), *parts])
+
+    def whole(self) -> Array:
+        """One real array. If any of it has spilled, it is mapped from a file."""
+        if not self._spill or all(isinstance(piece, np.ndarray) for piece in self._pieces):
+            return self[:]
+        spill = self._spill.another()
+        for piece in self.pieces():
+            spill.put(piece)
+        return np.frombuffer(spill.mapped(), self.dtype)
 
     def pieces(self, start: int = 0, stop: int | None = None) -> Iterator[Array]:
         stop = len(self) if stop is None else stop

@@ -7,6 +7,7 @@ import numpy as np
 
 from semtools.arrays import Array, running_sum
 from semtools.kernels import kernel
+from semtools.runtime.memory import release_pages
 
 # Below this, copying rows one by one in Python is quicker than loading a kernel.
 _FEW_ROWS = 256
@@ -64,11 +65,12 @@ class Csr:
         sums = np.zeros(self.shape[0])
         filled = np.flatnonzero(np.diff(self.indptr))
         # In slices, since numpy converts the whole input to the summing type first.
-        for rows in np.array_split(filled, self.cells // 2**20 + 1):
+        for rows in np.split(filled, np.flatnonzero(np.diff(self.indptr[filled] >> 20)) + 1):
             if len(rows):
                 start, stop = self.indptr[rows[0]], self.indptr[rows[-1] + 1]
                 offsets = self.indptr[rows] - start
                 sums[rows] = np.add.reduceat(self.data[start:stop], offsets, dtype=np.float64)
+                release_pages(self.data)
         return sums
 
     def cells_by_column(self) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.kernels import inline, kernel
+from semtools.runtime.memory import release_pages
 from semtools.runtime.threads import costed_parts, in_parts
 from semtools.sparse.csr import Csr
 
@@ -17,7 +18,9 @@ def is_symmetric(matrix: Csr) -> bool:
     _scatter(keys.reshape(-1))
 
     def part(start: int, stop: int) -> int:
-        return _imbalance(matrix.indptr, matrix.indices, bits, keys, start, stop)
+        share = _imbalance(matrix.indptr, matrix.indices, bits, keys, start, stop)
+        release_pages(matrix.indices, bits)
+        return share
 
     return sum(in_parts(part, costed_parts(matrix.indptr, _CELLS_A_PART))) % 2**64 == 0
 

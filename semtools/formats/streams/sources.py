@@ -18,6 +18,7 @@ import webencodings
 
 from semtools.errors import SemError, UsageError
 from semtools.formats.streams.header import declared_kind
+from semtools.runtime.spilling import MemoryBudget
 
 STANDARD_INPUT = "-"
 CHUNK_BYTES = 1 << 20
@@ -73,6 +74,8 @@ class Source:
 
             kind: Any = compressed.lastgroup
             self._stream = xopen(self._file, "rb", threads=0, format=kind)
+        # What a table that is read from it may take.
+        self.budget = MemoryBudget()
         self._piped = 0
         self._converted: Iterator[bytes] | None = None
         # What is certain of a spreadsheet or Parquet file once it is read as CSV.
@@ -144,10 +147,7 @@ class Source:
         """All the bytes as a buffer. A plain file is mapped, so only what is used is read."""
         if self._is_plain_file:
             return mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
-        content = bytearray()
-        for chunk in self.chunks():
-            content += chunk
-        return content
+        return self.budget.gathered(self.chunks())
 
     def seekable(self) -> IO[bytes]:
         """All the bytes as a file, for formats whose index is at the end. A pipe is held whole."""
@@ -188,7 +188,10 @@ class Source:
                 self.chunks(size), find_encoding(self.encoding or "utf-8"), "strict"
             )
             for piece in chain(pieces, [None]):
-                chunk = newlines.decode(piece or "", final=piece is None).encode()
+                # Looking for a carriage return is ten times as quick as translating none.
+                if piece is None or "\r" in piece or newlines.getstate()[1] & 1:
+                    piece = newlines.decode(piece or "", final=piece is None)
+                chunk = piece.encode()
                 line += count_lines(chunk)
                 yield chunk
         except UnicodeError as failure:

@@ -39,6 +39,9 @@ def parse_blocks(
         decimal_point=decimal_mark,
     )
 
+    # Arrow's own allocator keeps what each of its threads has freed.
+    pool = arrow.system_memory_pool()
+
     def parse(text: bytes) -> Any:
         has_quotes = quoted and b'"' in text
         return csv.read_csv(
@@ -51,11 +54,12 @@ def parse_blocks(
                 newlines_in_values=has_quotes,
             ),
             converting,
+            pool,
         )
 
     line = first_line
     blank_row = re.compile(rb"(?m)^[ \t%s]+$" % re.escape(delimiter.encode()))
-    for text in _larger(blocks, quoted):
+    for text in _larger(blocks, quoted, min(_BLOCK_BYTES, source.budget.memory // 256)):
         try:
             try:
                 table = parse(text)
@@ -66,10 +70,10 @@ def parse_blocks(
             raise _explained(source, str(failure), text, line) from None
         line += count_lines(text)
         if table.num_rows:
-            yield [column.combine_chunks() for column in table.columns]
+            yield [column.combine_chunks(pool) for column in table.columns]
 
 
-def _larger(blocks: Iterable[bytes], quoted: bool) -> Iterator[bytes]:
+def _larger(blocks: Iterable[bytes], quoted: bool, least: int) -> Iterator[bytes]:
     """Enough text at a time to keep Arrow's threads busy, never cut inside a quoted cell."""
     held: list[bytes] = []
     size = quotes = 0
@@ -77,7 +81,7 @@ def _larger(blocks: Iterable[bytes], quoted: bool) -> Iterator[bytes]:
         held.append(block)
         size += len(block)
         quotes += block.count(b'"') if quoted and b'"' in block else 0
-        if size >= _BLOCK_BYTES and not quotes % 2:
+        if size >= least and not quotes % 2:
             yield b"".join(held)
             held, size = [], 0
     if size:

@@ -1,16 +1,19 @@
 """Tables that list their cells: `word1 word2 count`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
 
+from semtools.arrays import Array
 from semtools.formats.column_names import FIRST, LABEL, SECOND, WORD
 from semtools.formats.streams.header import split_settings
 from semtools.formats.streams.records import Layout, clean
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
-from semtools.formats.tables.cells import from_cells, repeated_cell
+from semtools.formats.tables.cells import repeated_cell
+from semtools.formats.tables.listed_cells import ListedCells, mirrored
 from semtools.formats.tables.tsv_columns import (
     holds_numbers,
     parsed_columns,
@@ -19,6 +22,7 @@ from semtools.formats.tables.tsv_columns import (
 )
 from semtools.runtime.progress import note
 from semtools.sparse.csr import Csr
+from semtools.sparse.symmetry import is_symmetric
 from semtools.table import Kind, Table
 from semtools.text.lexicon import Lexicon, Spans, padded
 
@@ -54,38 +58,43 @@ def read_sparse(
     types: list[Any] = [None] * layout.width
     types[places[0]], types[places[1]], types[places[2]] = str, str, np.float64
     are_whole = kind == "counts" and settings.get("weight", "flat") == "flat"
-    lexicons, parts = (Lexicon(), Lexicon()), []
+    lexicons, cells = (Lexicon(), Lexicon()), ListedCells(source.budget)
+    spelled: Callable[[str], str] = str if is_ours else clean
     for columns in parsed_columns(source, layout, types, is_ours, are_counts=kind == "counts"):
         first, second, value = (columns[sorted(places).index(place)] for place in places)
-        ids = lexicons[0].intern(_spans(first)), lexicons[1].intern(_spans(second))
+        ids = [lexicons[0].intern(_spans(first)), lexicons[1].intern(_spans(second))]
         data = numbers(value)
-        parts.append((*ids, whole_if_possible(data) if are_whole else data))
-    firsts, seconds, data = map(np.concatenate, zip(*parts, strict=True))
-    del parts
-    names, heads = (lexicon.words() for lexicon in lexicons)
-    if not is_ours:
-        names, heads = list(map(clean, names)), list(map(clean, heads))
-    if not np.isfinite(data).all():
-        is_gap = ~np.isfinite(data)
-        for cell in np.flatnonzero(is_gap):
-            if names[firsts[cell]] or heads[seconds[cell]]:
-                pair = f"{names[firsts[cell]]}, {heads[seconds[cell]]}"
-                raise source.error(f"the pair {pair} has no finite number; give it one")
-        firsts, seconds, data = firsts[~is_gap], seconds[~is_gap], data[~is_gap]
+        if (is_gap := ~np.isfinite(data)).any():
+            gaps = (lexicons[side].words(ids[side][is_gap]) for side in (0, 1))
+            for pair in zip(*(map(spelled, words) for words in gaps), strict=True):
+                if any(pair):
+                    raise source.error(
+                        f"the pair {', '.join(pair)} has no finite number; give it one"
+                    )
+            ids, data = [each[~is_gap] for each in ids], data[~is_gap]
+        cells.append(ids[0], ids[1], whole_if_possible(data) if are_whole else data)
+    names, heads = (list(map(spelled, lexicon.words())) for lexicon in lexicons)
     is_square = "columns" not in settings
     rows = [
         name for name in dict.fromkeys(names + heads if is_square else names) if name or is_ours
     ]
     heading = rows if is_square else list(dict.fromkeys(heads))
-    firsts, seconds = renumbered(names, rows)[firsts], renumbered(heads, heading)[seconds]
-    if not len(data) or min(firsts.min(), seconds.min()) < 0:
+    row_of, column_of = renumbered(names, rows), renumbered(heads, heading)
+    has_blank = min(row_of.min(), column_of.min()) < 0 and any(
+        min(row_of[firsts].min(), column_of[seconds].min()) < 0 for firsts, seconds, _ in cells
+    )
+    if not len(cells.data) or has_blank:
         raise source.error("a row lacks a word; write each as word1, word2, number")
-    data = whole_if_possible(data) if are_whole and data.dtype.kind == "f" else data
-    are_counts = kind == "counts" and (is_ours or value_name in _COUNTS or data.dtype.kind == "i")
-    if not are_counts and (twice := repeated_cell(firsts, seconds)) is not None:
-        pair = f"{rows[firsts[twice]]}, {heading[seconds[twice]]}"
-        raise source.error(f"the pair {pair} has two scores, which cannot be added; keep one")
-    values = from_cells(firsts, seconds, data, (len(rows), len(heading)))
+    is_whole = cells.data.dtype.kind == "i"
+    are_counts = kind == "counts" and (is_ours or value_name in _COUNTS or is_whole)
+
+    def refuse_repeats(firsts: Array, seconds: Array) -> None:
+        if not are_counts and (twice := repeated_cell(firsts, seconds)) is not None:
+            pair = f"{rows[firsts[twice]]}, {heading[seconds[twice]]}"
+            raise source.error(f"the pair {pair} has two scores, which cannot be added; keep one")
+
+    values = cells.matrix(row_of, column_of, (len(rows), len(heading)), refuse_repeats)
+    del cells
     if settings.get("columns") == "other" and rows != heading:
         del settings["columns"]
     if not is_ours:
@@ -114,11 +123,7 @@ def _spans(column: Any) -> Spans:
 
 def _both_ways(source: Source, values: Csr) -> Csr:
     """A table that gives no pair in both orders means each for both."""
-    from scipy.sparse import diags_array
-
-    matrix = values.scipy()
-    pairs = matrix - diags_array(matrix.diagonal(), dtype=matrix.dtype)
-    if not pairs.nnz or pairs.astype(bool).multiply(pairs.T.astype(bool)).nnz:
-        return values
-    note(f"{source.name} gives each pair in one order only; taking it for both")
-    return Csr.of(matrix + pairs.T)
+    both = None if is_symmetric(values) else mirrored(values, source.budget)
+    if both:
+        note(f"{source.name} gives each pair in one order only; taking it for both")
+    return both or values
