@@ -1,4 +1,4 @@
-"""sem-embed against gensim and scikit-learn. sem-eval scores everyone's word vectors."""
+"""sem-embed against gensim, fastText and scikit-learn. sem-eval scores everyone's word vectors."""
 
 import json
 from dataclasses import replace
@@ -18,14 +18,17 @@ def english(bench: Bench) -> None:
 
     ours = bench.time("sem-cooc $DATA/en/wiki.txt | sem-embed -d 100 > en-default.npz")
     tokens = bench.made("wiki.plain", "sem-tokenize --plain $DATA/en/wiki.txt")
-    peer = bench.peer(f"python $PEERS/gensim_skipgram.py {tokens} en-skipgram.bin", "gensim")
-    bench.report(
-        "raw en/wiki.txt to 100-d vectors",
-        ours,
-        quality("en-default.npz"),
-        "25x; similarity 0.54, analogies 0.42",
-        {"gensim skip-gram": (peer, quality("en-skipgram.bin") if peer else "")},
-    )
+    trainers = {
+        "gensim CBOW": (f"python $PEERS/gensim_word2vec.py cbow {tokens}", "gensim"),
+        "gensim skip-gram": (f"python $PEERS/gensim_word2vec.py skipgram {tokens}", "gensim"),
+        "fastText skip-gram": (f"fasttext skipgram -thread 2 -input {tokens} -output", "fasttext"),
+    }
+    peers = {}
+    for name, (command, needs) in trainers.items():
+        run = bench.peer(f"{command} peer", needs)
+        peers[name] = run, quality("peer.vec" if needs == "fasttext" else "peer") if run else ""
+    target = "18x CBOW; similarity 0.555, analogies 0.46"
+    bench.report("raw en/wiki.txt to 100-d vectors", ours, quality("en-default.npz"), target, peers)
     plain = bench.time("sem-cooc $DATA/en/wiki.txt | sem-embed --method ppmi > en-ppmi.npz")
     bench.report("the same, --method ppmi", plain, quality("en-ppmi.npz"))
 
