@@ -15,3 +15,9 @@ class UsageError(SemError):
     """Options that make no sense together."""
 
     status = 2
+
+
+def escaped(text: str, kept: str = "") -> str:
+    """With `\\x1b` and the like for control characters, which a terminal would obey."""
+    codes = (code for code in (*range(0x20), *range(0x7F, 0xA0)) if chr(code) not in kept)
+    return text.translate({code: f"\\x{code:02x}" for code in codes})

@@ -15,7 +15,7 @@ from functools import partial
 from types import FrameType
 from typing import NoReturn
 
-from semtools.errors import SemError
+from semtools.errors import SemError, escaped
 from semtools.runtime import process
 
 COMMANDS = (
@@ -57,6 +57,7 @@ def _unwind(number: int, frame: FrameType | None) -> None:
 
 def _status_of(command: str) -> int:
     process.is_command = True
+    _hold_closed_streams()
     # Idle BLAS threads otherwise spin on the cores that our own threads need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     # A thread back from a kernel should not wait long for the interpreter lock.
@@ -71,7 +72,8 @@ def _status_of(command: str) -> int:
         from semtools.cli.app import execute
 
         status = execute(command)
-        sys.stdout.flush()
+        if sys.stdout:
+            sys.stdout.flush()
     except BrokenPipeError:
         return 128 + signal.SIGPIPE
     except Exception as failure:
@@ -79,9 +81,17 @@ def _status_of(command: str) -> int:
             sys.excepthook(type(failure), failure, failure.__traceback__)
         with suppress(OSError):
             line = " ".join(f"sem-{command}: {_explain(failure)}".splitlines())
-            os.write(2, line.encode(errors="backslashreplace") + b"\n")
+            os.write(2, escaped(line).encode(errors="backslashreplace") + b"\n")
         return failure.status if isinstance(failure, SemError) else 1
     return status
+
+
+def _hold_closed_streams() -> None:
+    """After `2>&-` the next file to be opened would become standard error, and get the notes."""
+    # Read-only, so that a result for a closed standard output is refused and not thrown away.
+    while (descriptor := os.open(os.devnull, os.O_RDONLY)) <= 2:
+        pass
+    os.close(descriptor)
 
 
 def _explain(failure: Exception) -> str:

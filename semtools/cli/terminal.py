@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from semtools.errors import escaped
 from semtools.formats.tables.tsv_writer import Column
 from semtools.runtime.progress import Advance, Listener, counted
 from semtools.settings import describe
@@ -17,7 +18,6 @@ from semtools.table import Table
 
 _PREVIEW_ROWS = 12
 _SECONDS_BEFORE_BARS = 0.7
-_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
 
 
 @dataclass
@@ -49,7 +49,7 @@ class StandardError(Listener):
                 return
             self._said.add(message)
             self._erase()
-            _to_standard_error(f"{self._program}: {message.translate(_CONTROLS)}\n")
+            _to_standard_error(f"{self._program}: {escaped(message)}\n")
 
     @contextmanager
     def task(self, label: str, total: float | None) -> Iterator[Advance]:
@@ -110,19 +110,19 @@ def show_rows(header: Sequence[str], columns: Sequence[Column], caption: str = "
     grid = Grid(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for name, column in zip(header, columns, strict=True):
         is_numeric = isinstance(column, np.ndarray) and column.dtype.kind in "iuf"
-        title = Text(name.translate(_CONTROLS))
+        title = Text(escaped(name))
         grid.add_column(title, justify="right" if is_numeric else "left", overflow="fold")
     for row in zip(*map(_cells, columns), strict=True):
         grid.add_row(*map(Text, row))
     console = Console()
     console.print(grid)
     if caption:
-        console.print(Text(caption.translate(_CONTROLS), "dim"))
+        console.print(Text(escaped(caption), "dim"))
 
 
 def _cells(column: Any) -> list[str]:
     if not isinstance(column, np.ndarray) or column.dtype.kind not in "iuf":
-        return [str(cell).translate(_CONTROLS) for cell in column]
+        return [escaped(str(cell)) for cell in column]
     if column.dtype.kind != "f":
         return [f"{number:,}" for number in column.tolist()]
     largest = np.abs(np.nan_to_num(column)).max(initial=0)
