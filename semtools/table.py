@@ -121,6 +121,10 @@ class Table:
 
     def dense(self, dtype: Any = None) -> Array:
         dtype = np.dtype(dtype or self.values.dtype)
+        numbers = self.values.data if isinstance(self.values, Csr) else self.values
+        is_narrowed = (numbers.dtype, dtype) == (np.float64, np.float32)
+        if is_narrowed and np.abs(numbers).max(initial=0) > np.finfo(dtype).max:
+            raise SemError("the table holds numbers beyond 3e38, too large for vectors; scale it")
         if not isinstance(self.values, Csr):
             return self.values.astype(dtype, copy=False)
         height, width = self.values.shape

@@ -11,6 +11,7 @@ from semtools.arrays import Array
 from semtools.formats.streams.sources import Source, count_lines
 
 _BLOCK_BYTES = 1 << 23
+_UNCLOSED_QUOTE = re.compile(rb'"(?<=[\t\n]")(?:[^"\t\n]|"")*+(?!"(?:[\t\n]|\Z))')
 
 
 def parse_blocks(
@@ -20,9 +21,12 @@ def parse_blocks(
     first_line: int,
     delimiter: str,
     decimal_mark: str = ".",
-    quoted: bool = True,
+    quoted: bool | None = True,
 ) -> Iterator[list[Any]]:
-    """Arrow columns for each stretch of rows. A type is `str`, a numpy float, or None to skip."""
+    """Arrow columns for each stretch of rows. A type is `str`, a numpy float, or None to skip.
+
+    With `quoted` None, quotes enclose cells until a row shows that they are just characters.
+    """
     import pyarrow as arrow
     from pyarrow import csv
 
@@ -43,7 +47,7 @@ def parse_blocks(
     pool = arrow.system_memory_pool()
 
     def parse(text: bytes) -> Any:
-        has_quotes = quoted and b'"' in text
+        has_quotes = quoted is not False and b'"' in text
         return csv.read_csv(
             # Arrow would drop a byte-order mark that starts a name.
             arrow.py_buffer(b"\n" + text if text.startswith(codecs.BOM_UTF8) else text),
@@ -58,19 +62,30 @@ def parse_blocks(
         )
 
     line = first_line
-    blank_row = re.compile(rb"(?m)^[ \t%s]+$" % re.escape(delimiter.encode()))
-    for text in _larger(blocks, quoted, min(_BLOCK_BYTES, source.budget.memory // 256)):
+    blank_rows = rb"(?m)^[ \t%s]+$" % re.escape(delimiter.encode())
+    padding = re.compile(blank_rows + (rb"|^ +| +$| (?= )" if delimiter == " " else b""))
+    least = min(_BLOCK_BYTES, source.budget.memory // 256)
+    for text in _larger(blocks, quoted is not False, least):
+        if quoted is None and b'"' in text and _has_bare_quotes(text, len(types)):
+            quoted = False
         try:
             try:
                 table = parse(text)
             except arrow.ArrowInvalid:
-                # Rows of spaces are rare, and dear to look for.
-                table = parse(blank_row.sub(b"", text))
+                # Padding with spaces is rare, and dear to look for.
+                table = parse(padding.sub(b"", text))
         except arrow.ArrowInvalid as failure:
             raise _explained(source, str(failure), text, line) from None
         line += count_lines(text)
         if table.num_rows:
             yield [column.combine_chunks(pool) for column in table.columns]
+
+
+def _has_bare_quotes(text: bytes, width: int) -> bool:
+    """Whether a cell opens a quote and does not close it, though every line is a whole row."""
+    if not _UNCLOSED_QUOTE.search(b"\n" + text):
+        return False
+    return {line.count(b"\t") for line in text.split(b"\n") if line.strip()} == {width - 1}
 
 
 def _larger(blocks: Iterable[bytes], quoted: bool, least: int) -> Iterator[bytes]:
@@ -81,9 +96,10 @@ def _larger(blocks: Iterable[bytes], quoted: bool, least: int) -> Iterator[bytes
         held.append(block)
         size += len(block)
         quotes += block.count(b'"') if quoted and b'"' in block else 0
-        if size >= least and not quotes % 2:
+        # A quote that is still open after so long is a bare one.
+        if size >= (4 * _BLOCK_BYTES if quotes % 2 else least):
             yield b"".join(held)
-            held, size = [], 0
+            held, size, quotes = [], 0, 0
     if size:
         yield b"".join(held)
 

@@ -13,8 +13,9 @@ from semtools.runtime.threads import background
 
 
 def holds_numbers(rows: list[list[str]], place: int) -> bool:
+    """Numbers in dress, such as `(5)` or `5%`, count too: they are refused, not taken for names."""
     cells = [row[place] for row in rows[:50] if place < len(row) and row[place].strip()]
-    return 2 * sum(map(is_number, cells)) > len(cells)
+    return 2 * sum(is_number(cell.strip(" ()%-\N{MINUS SIGN}")) for cell in cells) > len(cells)
 
 
 def parsed_columns(
@@ -39,9 +40,11 @@ def parsed_columns(
                 )
             yield block
 
+    # Spreadsheets quote the cells of a TSV, and most programs do not.
+    quoted = None if layout.delimiter == "\t" and not is_ours else True
     found = False
     for columns in background(
-        parse_blocks(source, blocks(), types, skipped + 1, layout.delimiter, mark)
+        parse_blocks(source, blocks(), types, skipped + 1, layout.delimiter, mark, quoted)
     ):
         found = True
         yield columns

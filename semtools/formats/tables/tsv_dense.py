@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from semtools.arrays import Array, unit_rows
-from semtools.formats.column_names import GROUP, LABEL, WORD
+from semtools.formats.column_names import GROUP, LABEL, TOTAL, WORD
 from semtools.formats.streams.records import Layout, Row, clean, column_name
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
@@ -22,9 +22,8 @@ from semtools.runtime.progress import note
 from semtools.sparse.csr import Csr
 from semtools.table import Kind, Table, dimension_names
 
-_TOTAL = ("total", "totals", "grandtotal", "sum", "toplam", "geneltoplam")
-_FRACTION = re.compile(r"[.,]0*[1-9]")
 _WIDE = 50
+_FRACTION = re.compile(r"[.,]0*[1-9]")
 
 
 def read_dense(
@@ -75,8 +74,9 @@ def read_dense(
     if np.isnan(values[:, 0]).any():
         is_named = np.array(list(map(bool, rows))) & ("name" in roles)
         table = table.take(np.flatnonzero(is_named | ~np.isnan(values).all(axis=1)))
+    table = _without_total(source, table)
     if not is_ours:
-        table = _finite(source, _square_as_such(_without_total(source, table)))
+        table = _finite(source, _square_as_such(table))
         return marked_if_stylo(table, source.path) if is_from_r else table
     table = _finite(source, table.with_stored_settings(settings))
     has_lost_rows = "idf" in row_statistics and not _has_orthogonal_columns(table.dense())
@@ -113,7 +113,8 @@ def _foreign_roles(source: Source, layout: Layout) -> dict[str, int]:
     for place in range(layout.width):
         is_filled = any(place < len(row) and row[place].strip() for row in rows)
         if place not in roles.values() and is_filled and not holds_numbers(rows, place):
-            role = "name" if "name" not in roles and place < layout.width - 1 else "label"
+            is_like_label = place == layout.width - 1 and layout.header[-1:] != [""]
+            role = "label" if "name" in roles or is_like_label else "name"
             if role in roles:
                 head = layout.sample[0].cells[place] if layout.has_header else place + 1
                 raise source.error(f"column '{head}' holds text; keep a name, a label and numbers")
@@ -129,7 +130,7 @@ def _holds_fractions(rows: list[list[str]], place: int) -> bool:
 
 def _without_total(source: Source, table: Table) -> Table:
     values = table.dense()
-    is_named_so = len(values) > 2 and column_name(table.rows[-1]) in _TOTAL
+    is_named_so = len(values) > 2 and column_name(table.rows[-1]) in TOTAL
     if not is_named_so or not np.allclose(values[-1], np.nansum(values[:-1], axis=0), rtol=1e-3):
         return table
     note(f"{source.name}: leaving out the last row, which is the sum of the others")
@@ -141,7 +142,8 @@ def _square_as_such(table: Table) -> Table:
     if sorted(table.rows) != sorted(table.columns):
         return table
     values = table.dense()[:, renumbered(table.rows, table.columns)]
-    values = whole_if_possible(np.nan_to_num(np.where(np.isnan(values), values.T, values)))
+    values = np.where(np.isnan(values), values.T, values)
+    values = whole_if_possible(np.where(np.isnan(values), 0, values))
     if values.dtype.kind == "i" and values.min() >= 0:
         return Table("counts", Csr.of(values), table.rows, table.rows)
     return Table("similarities", values, table.rows, table.rows)

@@ -20,7 +20,7 @@ def read_tsv(source: Source, limit: int | None = None) -> Table:
     settings: dict[str, str] = {}
     for cell in layout.sample[0].cells[:3] if layout.has_header else []:
         settings = settings or split_settings(cell)[1]
-    if "tokens" in layout.header and settings:
+    if "tokens" in layout.header and settings and "kind" not in settings:
         raise source.error("these are documents, not a table; count them first with sem-cooc")
     if settings and settings.get("kind") not in get_args(Kind):
         raise source.error("its header names no known kind of table; upgrade semtools")

@@ -7,9 +7,9 @@ from typing import Any, cast
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.formats.column_names import FIRST, LABEL, SECOND, WORD
+from semtools.formats.column_names import FIRST, LABEL, SECOND, TOTAL, WORD
 from semtools.formats.streams.header import split_settings
-from semtools.formats.streams.records import Layout, clean
+from semtools.formats.streams.records import Layout, clean, column_name
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
 from semtools.formats.tables.cells import repeated_cell
@@ -37,15 +37,25 @@ def sparse_places(layout: Layout, settings: dict[str, str]) -> list[int] | None:
     rows = [row.cells for row in layout.body]
     if settings and split_settings(layout.sample[0].cells[0])[1] and layout.header[0] in WORD:
         return None
+    if layout.header[:3] == ["query", "word", "score"]:
+        return [0, 1, 2]
     if first is not None and second is not None:
+        # Named rows of numbers are a dense table, even if two of its columns are called w1 and w2.
+        if (
+            holds_numbers(rows, max(first, second))
+            and 0 not in (first, second)
+            and not holds_numbers(rows, 0)
+        ):
+            return None
         others = (at for at in range(layout.width) if at not in (first, second))
-        value = layout.column(_COUNTS + _SCORES)
+        value = layout.column(_SCORES + _COUNTS)
         value = (
             next((at for at in others if holds_numbers(rows, at)), None) if value is None else value
         )
         return None if value is None else [first, second, value]
     is_triple = [holds_numbers(rows, at) for at in range(layout.width)] == [False, False, True]
-    return [0, 1, 2] if is_triple and layout.column(LABEL) is None else None
+    has_row_names = layout.header[:1] == [""]
+    return [0, 1, 2] if is_triple and not has_row_names and layout.column(LABEL) is None else None
 
 
 def read_sparse(
@@ -62,17 +72,14 @@ def read_sparse(
     spelled: Callable[[str], str] = str if is_ours else clean
     for columns in parsed_columns(source, layout, types, is_ours, are_counts=kind == "counts"):
         first, second, value = (columns[sorted(places).index(place)] for place in places)
-        ids = [lexicons[0].intern(_spans(first)), lexicons[1].intern(_spans(second))]
-        data = numbers(value)
-        if (is_gap := ~np.isfinite(data)).any():
-            gaps = (lexicons[side].words(ids[side][is_gap]) for side in (0, 1))
-            for pair in zip(*(map(spelled, words) for words in gaps), strict=True):
-                if any(pair):
-                    raise source.error(
-                        f"the pair {', '.join(pair)} has no finite number; give it one"
-                    )
-            ids, data = [each[~is_gap] for each in ids], data[~is_gap]
+        pairs, data = [_spans(first), _spans(second)], numbers(value)
+        if idle := _idle_rows(source, pairs, data):
+            pairs = [Spans(each.text, *np.delete(each[1:], idle, axis=1).copy()) for each in pairs]
+            data = np.delete(data, idle)
+        ids = [lexicon.intern(words) for lexicon, words in zip(lexicons, pairs, strict=True)]
         cells.append(ids[0], ids[1], whole_if_possible(data) if are_whole else data)
+    if not len(cells.data):
+        raise source.error("it has a header and no rows; check the stage that wrote it")
     names, heads = (list(map(spelled, lexicon.words())) for lexicon in lexicons)
     is_square = "columns" not in settings
     rows = [
@@ -83,7 +90,7 @@ def read_sparse(
     has_blank = min(row_of.min(), column_of.min()) < 0 and any(
         min(row_of[firsts].min(), column_of[seconds].min()) < 0 for firsts, seconds, _ in cells
     )
-    if not len(cells.data) or has_blank:
+    if has_blank:
         raise source.error("a row lacks a word; write each as word1, word2, number")
     is_whole = cells.data.dtype.kind == "i"
     are_counts = kind == "counts" and (is_ours or value_name in _COUNTS or is_whole)
@@ -104,6 +111,23 @@ def read_sparse(
     # Only a filter, such as head or grep, can have broken the symmetry of two-sided counts.
     were_symmetric = kind == "counts" and "context" in settings and "side" not in settings
     return replace(table, is_pruned=True) if were_symmetric and not table.is_symmetric else table
+
+
+def _idle_rows(source: Source, pairs: list[Spans], data: Array) -> list[int]:
+    """The rows that a spreadsheet adds: empty ones, and one with the total."""
+    idle, is_gap = [], ~np.isfinite(data)
+    for row in np.flatnonzero(is_gap | (pairs[1].starts == pairs[1].stops)).tolist():
+        first, second = (
+            clean(each.text[each.starts[row] : each.stops[row]].tobytes().decode())
+            for each in pairs
+        )
+        if is_gap[row] and (first or second):
+            raise source.error(f"the pair {first}, {second} has no finite number; give it one")
+        if is_total := column_name(first) in TOTAL:
+            note(f"{source.name}: leaving out the row of the total")
+        if is_total or is_gap[row]:
+            idle.append(row)
+    return idle
 
 
 def _named_measure(value_name: str, values: Csr) -> dict[str, str]:
