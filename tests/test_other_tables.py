@@ -34,6 +34,12 @@ def test_fractions_add_up_if_they_are_called_counts(sh):
     }
 
 
+def test_a_sum_of_tables_cannot_wrap(sh):
+    sh.write("a.mtx", MATRIX.format("integer") + f"2 2 1\n1 2 {2**62}\n")
+    assert sh("sem-cooc a.mtx --tsv").cells == {("1", "2"): 2**62}
+    assert "the largest count" in sh.fails("sem-cooc a.mtx a.mtx")
+
+
 def test_numbers_too_large_for_vectors_are_refused(sh):
     assert "beyond 3e38" in sh.fails("sem-convert --to glove", "word,x,y\na,1e300,1\nb,1,2\n")
 
@@ -86,6 +92,15 @@ def test_arff_with_weights_gaps_and_nominal_attributes(sh, rows):
     assert columns == ["size", "colour=red", "colour=green", "colour=dark blue", "ripe=yes"]
     assert values.tolist() == [[1, 1, 0, 0, 0], [2.5, 0, 0, 1, 1], [4, 1, 0, 0, 0.5]]
     assert np.load(sh.folder / "t.npz")["labels"].tobytes() == b'["apple","plum",""]'
+
+
+@pytest.mark.parametrize("vector", [b"1.5 2\n", np.float32([1.5, 2]).tobytes()])
+def test_a_key_cut_inside_a_letter_is_read(sh, vector):
+    result = sh("sem-convert", b"2 2\n" + b"kedi " + vector + "kuş".encode()[:-1] + b" " + vector)
+    assert result.dense[0] == ["kedi", "ku\N{REPLACEMENT CHARACTER}"] and "1 key" in result.err
+    words = "kuş ağaç çiçek köpek".encode("cp1254").split()
+    content = b"4 2\n" + b"".join(word + b" " + vector for word in words)
+    assert "4 of its keys are not UTF-8" in sh.fails("sem-convert", content)
 
 
 TEXTS = ["Ann_One", "Ann_Two", "Bob_One", "Bob_Two"]

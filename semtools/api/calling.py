@@ -7,6 +7,8 @@ from typing import Any, ParamSpec, Protocol, TypeVar, get_args
 
 from semtools.api.keywords import Between, OneOf, RunKeywords
 from semtools.api.saving import Destination
+from semtools.errors import escaped
+from semtools.formats.streams.claims import claiming
 from semtools.runtime import progress, threads
 
 P = ParamSpec("P")
@@ -24,7 +26,7 @@ class _Log(progress.Listener):
     def note(self, message: str) -> None:
         import logging
 
-        logging.getLogger("semtools").warning(message)
+        logging.getLogger("semtools").warning(escaped(message))
 
 
 def public(function: Callable[P, Streamed[R_co]]) -> Callable[P, R_co]:
@@ -36,9 +38,9 @@ def public(function: Callable[P, Streamed[R_co]]) -> Callable[P, R_co]:
         for name in RunKeywords.__annotations__:
             keywords.pop(name, None)
         output = run.get("output")
-        destination = Destination.of(output, run.get("to")) if output else None
         listener = progress.Listener() if run.get("quiet") else _Log()
-        with threads.limited(run.get("jobs")), progress.listening(listener):
+        with claiming(), threads.limited(run.get("jobs")), progress.listening(listener):
+            destination = output and Destination.of(output, run.get("to"), result_types(call))
             result = function(*args, **keywords).collected()
             if destination:
                 destination.write(result)
@@ -50,6 +52,12 @@ def public(function: Callable[P, Streamed[R_co]]) -> Callable[P, R_co]:
         list(_spelled_out(declared)), return_annotation=returned
     )
     return call
+
+
+def result_types(function: Callable[..., Any]) -> tuple[type, ...]:
+    """What a public function may return."""
+    returned = inspect.signature(function).return_annotation
+    return get_args(returned) or (returned,)
 
 
 def checked(function: Callable[..., Any], /, *args: Any, **keywords: Any) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from semtools.counting.windows import SIDES, WEIGHTS, WIDEST_WINDOW
 from semtools.errors import SemError
 from semtools.formats.detection import holds_counts
 from semtools.formats.documents.options import LabelUse
+from semtools.formats.streams.claims import allow_update
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.reader import read_table
 from semtools.runtime.spilling import MemoryBudget
@@ -50,6 +51,8 @@ def cooc(
     label_of = {} if labels is None else labels_in(labels)
     terms = list(label_of) if vocab is None else words_in(vocab, unique=True)
     pruning = Pruning(min_count, max_words, terms)
+    if (min_count or 1) == 1 and not max_words and not terms:
+        allow_update()
     if cluster:
         from semtools.api.dask_counting import count_on_cluster
 

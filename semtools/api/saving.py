@@ -1,7 +1,7 @@
 """Writing any result, in the format that was asked for or that the file's name implies."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -9,12 +9,14 @@ from typing import Any
 
 from semtools.api.keywords import File, OneOf
 from semtools.api.results import Picture, TableBlocks, Tokenized
-from semtools.errors import UsageError
+from semtools.errors import SemError, UsageError
 from semtools.formats.documents.tokenized import write_tokenized
 from semtools.formats.streams.sinks import (
     STANDARD_OUTPUT,
     Sink,
     check_writable,
+    claim_output,
+    is_appended,
     open_sink,
     output_suffix,
 )
@@ -50,7 +52,23 @@ _TABLE_SUFFIXES = {
     ".arff": "arff",
 }
 PICTURE_SUFFIXES = {".png": "png", ".svg": "svg", ".pdf": "pdf", ".txt": "text"}
-_OTHER_SUFFIXES = (".xlsx", ".xls", ".ods", ".json", ".png", ".pdf")
+# The formats that `to` may name, and the extensions that stand for one of them, by type of result.
+# A model is any other type.
+_FORMATS: dict[type, tuple[Collection[str], Collection[str]]] = {
+    Table: (TABLE_FORMATS, _TABLE_SUFFIXES),
+    TableBlocks: (TABLE_FORMATS, _TABLE_SUFFIXES),
+    Report: (("tsv", "csv"), (".tsv", ".csv", ".txt")),
+    Tokenized: (("tsv",), (".tsv", ".txt")),
+    Picture: (PICTURE_FORMATS, PICTURE_SUFFIXES),
+}
+_MODEL_FORMATS = (("npz",), (".npz",))
+# Extensions that promise a format. Any other, such as .out or .bin, may hold anything.
+_TELLING_SUFFIXES = {
+    *_TABLE_SUFFIXES,
+    *PICTURE_SUFFIXES,
+    *(".xlsx", ".xls", ".ods", ".docx", ".json", ".jsonl", ".xml", ".html", ".conllu", ".parquet"),
+    *(".npy", ".pkl", ".pickle", ".h5", ".zip", ".tar", ".jpg", ".jpeg", ".gif", ".tiff", ".eps"),
+} - {".bin"}
 
 
 def save(result: object, path: File, to: str | None = None) -> None:
@@ -68,6 +86,8 @@ class Destination:
 
     path: str | None = None
     to: str | None = None
+    # For other tools: even counts are text unless something says otherwise.
+    is_converting: bool = False
 
     def __post_init__(self) -> None:
         check_writable(self.path)
@@ -75,10 +95,42 @@ class Destination:
             raise UsageError("the projector takes two files; name the first with -o NAME.tsv")
 
     @classmethod
-    def of(cls, path: File, to: str | None = None) -> "Destination":
+    def of(cls, path: File, to: str | None = None, types: Sequence[type] = ()) -> "Destination":
+        """A destination that has been reserved."""
         if to:
             OneOf((*TABLE_FORMATS, *PICTURE_FORMATS)).check("to", to)
-        return cls(os.fspath(path), to)
+        destination = cls(os.fspath(path), to)
+        destination.reserve(types)
+        return destination
+
+    def reserve(self, types: Sequence[type]) -> None:
+        """Before the work, refuse whatever would lose a file or misname a result of these types."""
+        self._check_format(types or list(_FORMATS))
+        claim_output(self.path, is_archive=self.table_format == "npz")
+        if self.to == "projector":
+            check_writable(self._names_path)
+            claim_output(self._names_path)
+            # With its vectors it is an earlier run's, and -o asks to replace the pair.
+            if os.path.lexists(self._names_path) and not os.path.exists(str(self.path)):
+                raise SemError(f"the names would replace {self._names_path}; move it, or change -o")
+
+    def _check_format(self, types: Sequence[type]) -> None:
+        formats, suffixes = (
+            list(dict.fromkeys(chain(*each)))
+            for each in zip(*(_FORMATS.get(kind, _MODEL_FORMATS) for kind in types), strict=True)
+        )
+        if self.to and self.to not in formats:
+            raise UsageError(f"this result cannot be {self.to}; choose from {', '.join(formats)}")
+        is_misnamed = self.suffix in _TELLING_SUFFIXES and self.suffix not in suffixes
+        if not self.to and is_misnamed and not is_appended(self.path):
+            raise UsageError(
+                f"cannot write {self.suffix} files of this result; "
+                f"end the name with one of {', '.join(suffixes)}"
+            )
+
+    @property
+    def _names_path(self) -> str:
+        return names_path(str(self.path))
 
     @property
     def suffix(self) -> str:
@@ -94,6 +146,8 @@ class Destination:
         return "," if self.to == "csv" or (not self.to and self.suffix == ".csv") else "\t"
 
     def write(self, result: Any) -> None:
+        if isinstance(result, tuple(_FORMATS)):
+            self._check_format([next(kind for kind in type(result).mro() if kind in _FORMATS)])
         if isinstance(result, Table | TableBlocks):
             self._write_table(result)
         elif isinstance(result, Tokenized):
@@ -102,19 +156,14 @@ class Destination:
             self._write_report(result)
         elif isinstance(result, Picture):
             content = result.render(self.to or PICTURE_SUFFIXES.get(self.suffix, result.format))
-            with open_sink(self.path) as sink:
+            with open_sink(self.path, has_colours=True) as sink:
                 sink.write(content)
         else:
             self._write_model(result)
 
-    def _note_misleading_name(self, form: str) -> None:
-        if not self.to and self.suffix in _OTHER_SUFFIXES:
-            note(f"writing {form}, whatever the file's name; sem-convert writes other formats")
-
     def _write_report(self, report: Report) -> None:
         if not report.columns:
             return
-        self._note_misleading_name("TSV")
         # A failure in the first block leaves no header behind.
         blocks = iter(report.blocks)
         first = next(blocks, None)
@@ -134,9 +183,17 @@ class Destination:
 
     def _write_table(self, result: Table | TableBlocks) -> None:
         first = result if isinstance(result, Table) else result.first
+        form = self.table_format
+        if (
+            not self.to
+            and self.suffix == ".bin"
+            and first.kind != "space"
+            and not self.is_converting
+        ):
+            form = None
         # Tables of every pair are too large for people to read.
-        form = self.table_format or ("npz" if first.kind in ("counts", "similarities") else "tsv")
-        self._note_misleading_name(form.upper())
+        is_large = first.kind in ("counts", "similarities") and not self.is_converting
+        form = form or ("npz" if is_large else "tsv")
         if form == "tsv":
             blocks = [result] if isinstance(result, Table) else (_like(result, b) for b in result)
             with open_sink(self.path) as sink:
@@ -153,10 +210,9 @@ class Destination:
                 WRITERS[form](sink, table)
 
     def _write_projector(self, table: Table) -> None:
-        check_writable(beside := names_path(str(self.path)))
-        with open_sink(beside) as metadata, open_sink(self.path) as vectors:
+        with open_sink(self._names_path) as metadata, open_sink(self.path) as vectors:
             write_projector(vectors, metadata, table)
-        note(f"the names are in {beside}")
+        note(f"the names are in {self._names_path}")
 
     def _write_model(self, model: object) -> None:
         from semtools.classification.model import Model
@@ -164,6 +220,7 @@ class Destination:
 
         if not isinstance(model, Model):
             raise TypeError(f"a {type(model).__name__} is not a result of semtools")
+        self._check_format([Model])
         with open_sink(self.path) as sink:
             write_model(sink, model)
 

@@ -14,12 +14,12 @@ from typing import Annotated, Any, get_args
 import typer
 
 from semtools import __version__
-from semtools.api.calling import checked, rule_of
+from semtools.api.calling import checked, result_types, rule_of
 from semtools.api.keywords import FileName, OneOf, RunKeywords, flag_of
 from semtools.cli.options import SHARED, Argument, Option
-from semtools.cli.safety import check_files, check_one_space
 from semtools.cli.terminal import StandardError
 from semtools.errors import UsageError
+from semtools.formats.streams.claims import claiming
 from semtools.runtime import progress, threads
 
 
@@ -33,7 +33,8 @@ def execute(command: str, arguments: list[str] | None = None) -> int:
     is_utf8 = sys.getfilesystemencoding() == "utf-8"
     if not is_utf8 and not sys.flags.utf8_mode and not "".join(sys.argv).isascii():
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    check_one_space(arguments)
+    if sum(argument in ("-s", "--space") for argument in arguments) > 1:
+        raise UsageError("only one space can be named; run the command once for each")
     try:
         return int(build(command).main(arguments, f"sem-{command}", standalone_mode=False) or 0)
     except _Passing as carrier:
@@ -51,7 +52,6 @@ def build(command: str) -> Any:
         listener = StandardError(f"sem-{command}")
         try:
             with progress.listening(progress.Listener() if values["quiet"] else listener):
-                check_files(command, {n: v for n, v in values.items() if options[n].names_files})
                 _run(module, values)
         except Exception as failure:
             raise _Passing from failure
@@ -90,7 +90,8 @@ def _run(module: ModuleType, values: dict[str, Any]) -> None:
         for name, value in values.items()
         if name in declared and name not in RunKeywords.__annotations__
     }
-    with threads.limited(values["jobs"]):
+    with claiming(), threads.limited(values["jobs"]):
+        output.destination.reserve(result_types(module.FUNCTION))
         module.main(keywords, output)
 
 

@@ -51,9 +51,7 @@ class ConvertOutput(TableOutput):
             raise UsageError("a terminal cannot show binary vectors; name a file with -o")
         self.asked = {"to": to, "npz": npz}
         self.is_for_reading &= to in (None, "npz")
-        # Converting is for other tools, so even counts are text unless something says otherwise.
-        if to or not self.destination.table_format:
-            self.destination = Destination(output, to or "tsv")
+        self.destination = Destination(output, to or self.destination.to, is_converting=True)
 
 
 def main(keywords: dict[str, Any], output: ConvertOutput) -> None:

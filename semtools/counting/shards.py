@@ -43,6 +43,8 @@ class Outline:
     weights: Array
     knows_frequencies: bool
     is_whole: bool
+    # Its greatest count or frequency, if that may be large.
+    bound: float
 
 
 def _outline(name: str, table: Table, lexicon: Lexicon) -> Outline:
@@ -62,7 +64,14 @@ def _outline(name: str, table: Table, lexicon: Lexicon) -> Outline:
         values.row_sums() if frequencies is None else frequencies,
         frequencies is not None,
         values.dtype.kind == "i" or weight_scale(table.settings) > 1,
+        max(_bound(values.data), 0 if frequencies is None else _bound(frequencies)),
     )
+
+
+def _bound(counts: Array) -> float:
+    """0 for 32-bit counts and for those spilled from a text, which are too small to matter."""
+    is_wide = isinstance(counts, np.ndarray) and counts.dtype != np.int32
+    return float(counts.max(initial=0)) if is_wide else 0
 
 
 @dataclass(frozen=True)
@@ -126,6 +135,10 @@ class Shards:
 
 def _summation(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) -> Summation:
     settings = _summed_settings(outlines)
+    is_whole = all(shard.is_whole for shard in outlines)
+    largest = sum(shard.bound for shard in outlines) * weight_scale(settings)
+    if largest >= (2**63 if is_whole else np.inf):
+        raise SemError("the sum of these counts may pass 9e18, the largest count; scale them down")
     knows_frequencies = all(shard.knows_frequencies for shard in outlines)
     if (pruning.min_count or 1) > 1 and not knows_frequencies:
         raise SemError("--min-count needs word frequencies, which only NPZ counts keep; use those")
@@ -160,8 +173,7 @@ def _summation(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) 
         row_statistics={"frequency": weights[vocabulary.ids]} if knows_frequencies else {},
     ).with_stored_settings(settings | vocabulary.settings)
     table = replace(table, is_pruned=table.is_pruned or vocabulary.is_pruned)
-    dtype = np.int64 if all(shard.is_whole for shard in outlines) else np.float64
-    return Summation(table, placements, work[:-1], dtype)
+    return Summation(table, placements, work[:-1], np.int64 if is_whole else np.float64)
 
 
 def _summed_settings(outlines: Sequence[Outline]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from semtools.errors import SemError
 from semtools.formats.documents.plain import Origin
+from semtools.formats.streams.claims import check_input, is_input
 from semtools.formats.streams.sources import STANDARD_INPUT, printable
 
 _SYSTEM_FILE = re.compile(
@@ -33,7 +34,7 @@ def document_files(inputs: Sequence[str]) -> list[DocumentFile]:
         shown = _shown(path)
         if path == STANDARD_INPUT or not os.path.isdir(path):
             if path != STANDARD_INPUT:
-                os.stat(path)
+                check_input(shown, os.stat(path))
             prefix = f"{shown}:" if len(inputs) > 1 else ""
             files.append(DocumentFile(path, Origin(shown, prefix), False))
             continue
@@ -82,6 +83,7 @@ def _walk(root: str, inner: str, above: set[str]) -> Iterator[str]:
         if entry.is_dir():
             yield from _walk(root, f"{inner}{entry.name}/", above | {real})
         elif entry.is_file():
-            yield inner + entry.name
+            if is_input(entry):
+                yield inner + entry.name
         else:
             raise SemError(f"{printable(entry.path)} is a broken link or not a file; move it away")

@@ -1,8 +1,15 @@
-"""Settings that ride in brackets on a column's name: `tokens[lang=tr,stem=lemma]`."""
+"""What our text streams say of themselves.
+
+Settings ride in brackets on a column's name, as in `tokens[lang=tr,stem=lemma]`, and a stream
+whose writer failed ends with a mark.
+"""
 
 import re
 
 from semtools.settings import Settings, abridged
+
+# ASCII's "cancel" comes first: no text has it, so a reader can look for that one byte.
+FAILURE_MARK = b"\x18[semtools: the command that wrote this failed here]"
 
 _BRACKETS = re.compile(r"([^\[]*)\[([\w-]+=[^,\[\]]*(?:,[\w-]+=[^,\[\]]*)*)\]")
 _TABLE_HEADER = re.compile(r'(?:"?word1"?[\t,;]"?word2"?[\t,;])?"?\w+\[kind=(\w+)')

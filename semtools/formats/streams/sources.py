@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import math
 import mmap
 import os
 import re
@@ -17,7 +18,8 @@ import numpy as np
 import webencodings
 
 from semtools.errors import SemError, UsageError
-from semtools.formats.streams.header import declared_kind
+from semtools.formats.streams.claims import check_input
+from semtools.formats.streams.header import FAILURE_MARK, declared_kind
 from semtools.runtime.spilling import MemoryBudget
 
 STANDARD_INPUT = "-"
@@ -74,15 +76,20 @@ class Source:
 
             kind: Any = compressed.lastgroup
             self._stream = xopen(self._file, "rb", threads=0, format=kind)
+        status = os.fstat(self._file.fileno())
+        is_sized = stat.S_ISREG(status.st_mode) and self._stream is self._file
+        # The files of /proc claim to be empty.
+        self._size = status.st_size if is_sized and status.st_size else math.inf
+        self._piped, self._tail = 0, b""
         # What a table that is read from it may take.
         self.budget = MemoryBudget()
-        self._piped = 0
         self._converted: Iterator[bytes] | None = None
         # What is certain of a spreadsheet or Parquet file once it is read as CSV.
         self.is_sheet = self.has_header = False
         self.head = self._read(_HEAD_BYTES)
         # Whether the head is all there is.
         self.is_short = len(self.head) < _HEAD_BYTES
+        check_input(self.name, status, is_archive=self.head.startswith(b"PK\3\4"))
 
     def __enter__(self) -> "Source":
         return self
@@ -177,7 +184,7 @@ class Source:
             cause = " ".join(str(failure).split())[:100]
             raise self.error(f"not a whole {name} ({cause}); save or copy it again") from None
 
-    def text(self, size: int = CHUNK_BYTES) -> Iterator[bytes]:
+    def text(self, size: int = CHUNK_BYTES, errors: str = "strict") -> Iterator[bytes]:
         """The content as UTF-8, with every kind of line end as a line feed."""
         if not self.is_sheet and self.opening.count("\0") > 2 + len(self.opening) // 50:
             raise self.error("this is binary data, or UTF-16 without a byte-order mark; give text")
@@ -185,7 +192,7 @@ class Source:
         newlines = io.IncrementalNewlineDecoder(None, translate=not self._is_verbatim)
         try:
             pieces, _ = webencodings.iter_decode(
-                self.chunks(size), find_encoding(self.encoding or "utf-8"), "strict"
+                self.chunks(size), find_encoding(self.encoding or "utf-8"), errors
             )
             for piece in chain(pieces, [None]):
                 # Looking for a carriage return is ten times as quick as translating none.
@@ -204,10 +211,10 @@ class Source:
                 f"not valid {self.encoding or 'utf-8'} text; {way_out}", line
             ) from None
 
-    def blocks(self) -> Iterator[bytes]:
+    def blocks(self, errors: str = "strict") -> Iterator[bytes]:
         """The text in pieces that end with a whole line; the last as the file ends."""
         held: list[bytes] = []
-        for chunk in self.text():
+        for chunk in self.text(errors=errors):
             whole_lines, newline, rest = chunk.rpartition(b"\n")
             if newline:
                 yield b"".join([*held, whole_lines, newline])
@@ -235,6 +242,13 @@ class Source:
                 raise
             raise self.error(f"the compressed data is damaged or cut off ({failure})") from None
         self._piped += len(chunk)
+        if self._piped > self._size:
+            raise self.error("it is still being written; wait, or send that output elsewhere")
+        # The mark may straddle two chunks, and a filter such as sort may have moved it.
+        seam = self._tail + chunk[: len(FAILURE_MARK)]
+        if FAILURE_MARK in seam or (FAILURE_MARK[:1] in chunk and FAILURE_MARK in chunk):
+            raise self.error("it is cut off, since the command that wrote it failed; mend that one")
+        self._tail = chunk[-len(FAILURE_MARK) :]
         return chunk
 
 

@@ -26,7 +26,8 @@ _LEAST_BLOCKS_LISTED = 8
 
 def write_npz(sink: Sink, table: Table) -> None:
     values = table.values
-    arrays = {"rows": json_array(table.rows), "columns": json_array(table.columns)}
+    rows = json_array(table.rows)
+    arrays = {"rows": rows, "columns": rows if table.is_square else json_array(table.columns)}
     if table.labels:
         arrays["labels"] = json_array(table.labels)
     if table.groups:
@@ -54,11 +55,13 @@ def read_npz(archive: Archive, limit: int | None = None) -> Table:
             what = f"a {kind}" if kind else "a zip file or an NPZ of unknown arrays"
             raise archive.source.error(f"this is {what}, not a table; give counts or a space")
         limit = limit if kind == "space" else None
+        rows = archive.strings("rows")
+        is_square = np.array_equal(archive.array("rows"), archive.array("columns"))
         table = Table(
             kind,
             _csr(archive) if "indptr" in archive else _dense(archive, limit),
-            archive.strings("rows"),
-            archive.strings("columns"),
+            rows,
+            rows if is_square else archive.strings("columns"),
             {},
             archive.strings("labels") if "labels" in archive else None,
             archive.strings("groups") if "groups" in archive else None,

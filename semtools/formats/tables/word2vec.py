@@ -66,7 +66,7 @@ def _text_blocks(
 ) -> Iterator[Array]:
     def without_keys() -> Iterator[bytes]:
         number = int(has_header)
-        for block in skip_lines(source.blocks(), number):
+        for block in skip_lines(source.blocks(errors="replace"), number):
             rows = []
             for line in block.removesuffix(b"\n").split(b"\n"):
                 number += 1
