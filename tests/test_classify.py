@@ -221,7 +221,7 @@ def test_bad_input(sh, documents, message):
         ("--test -", "standard input can be read only once"),
         ("--top 3", "--top applies only to"),
         ("--model model.npz --classifier nb", "--classifier applies only to training"),
-        ("--save same -o same", "--save and -o name the same file"),
+        ("--save same -o same", "are the same file"),
     ],
 )
 def test_options_that_make_no_sense(sh, options, cause):

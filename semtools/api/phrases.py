@@ -47,7 +47,7 @@ def phrases(
     refuse_unless(join, "with --join", save=save, plain=plain)
     if min_length > max_length:
         raise UsageError("--min-length is more than --max-length; swap them")
-    budget, listing = memory_budget(memory), Destination.of(save) if save else None
+    budget, listing = memory_budget(memory), Destination.of(save, types=[Report]) if save else None
     text = TextOptions(keywords).open(inputs, labels="ignored")
     if join and "phrases" in text.settings:
         raise UsageError(
