@@ -6,7 +6,7 @@ at a time, and each cosine is offered to the lists of both its words.
 
 import threading
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,18 +19,10 @@ from semtools.similarity.neighbours import Ranked
 from semtools.similarity.rarity import Rarity
 from semtools.sparse.algebra import transposed
 from semtools.sparse.csr import Csr
-from semtools.sparse.products import add_product
-
-# Given a panel's span, a function that fills a tile with the cosines of a span of words with it.
-_Tiles: TypeAlias = Callable[[slice], Callable[[slice, Array], object]]
+from semtools.sparse.products import Factor, add_product
 
 _TILE_ROWS = 512
-_DENSE_PANEL = 1024
-# A row of this tile stays in the fastest cache while sparse products are added into it.
-_SPARSE_PANEL = 4096
-_CELLS_A_PANEL = 1 << 20
-# Contexts that this share of the words have are quicker to multiply densely.
-_DENSE_SHARE = 0.15
+_PANEL = 2 * _TILE_ROWS
 _GROUP = 64
 # Keeps rounding in the quick test from turning away a word that ties.
 _SLACK = 1e-6
@@ -55,63 +47,46 @@ def thesaurus(unit_rows: Array | Csr, k: int, rarity: Rarity | None) -> Iterator
     """The k best for each row by weighed cosine. Sparse rows that share nothing are left out."""
     size = unit_rows.shape[0]
     weighing = rarity or Rarity.unknown(size)
-    if isinstance(unit_rows, Csr):
-        tiles, panels, floor = _sparse_tiles(unit_rows), _sparse_panels(unit_rows), 1e-30
-    else:
-        tiles, panels, floor = _dense_tiles(unit_rows), even_parts(size, _DENSE_PANEL), -2.0
+    floor = 1e-30 if isinstance(unit_rows, Csr) else -2.0
     # A word's candidates from its own panel on are gathered by one thread; the others by any.
     later, earlier = (_Lists.empty(size, k, floor) for _ in range(2))
-    blocks = even_parts(size, _TILE_ROWS)
+    blocks, panels = even_parts(size, _TILE_ROWS), even_parts(size, _PANEL)
+    found: list[Ranked] = []
     locks = [threading.Lock() for _ in blocks]
 
     def search(panel: tuple[int, int]) -> tuple[int, int]:
         first, last = panel
-        fill, buffer = tiles(slice(*panel)), np.empty((_TILE_ROWS, last - first), np.float32)
+        fill, buffer = (
+            _filler(unit_rows, first, last),
+            np.empty((_TILE_ROWS, last - first), np.float32),
+        )
         for number in range(first // _TILE_ROWS, len(blocks)):
             start, stop = blocks[number]
             tile = buffer[: stop - start]
-            fill(slice(start, stop), tile)
+            fill(start, stop, tile)
             with locks[number]:
                 _offer_tile(tile, start, first, weighing, earlier, later)
         return panel
 
-    with task("finding neighbours", len(panels)) as advance, blas_threads(1):
-        for _ in parallel_map(search, panels):
-            advance(1)
-    for start, stop in even_parts(size, 8 * _TILE_ROWS):
-        yield _merged(earlier, later, start, stop, weighing)
+    # A panel's lists are complete once it and all those before it have been searched.
+    with task("finding neighbours", size**2) as advance, blas_threads(1):
+        for first, last in parallel_map(search, panels):
+            advance((size - first) ** 2 - (size - last) ** 2)
+            found.append(_merged(earlier, later, first, last, weighing))
+    yield from found
 
 
-def _dense_tiles(vectors: Array) -> _Tiles:
-    return lambda panel: lambda rows, tile: np.matmul(vectors[rows], vectors[panel].T, out=tile)
+def _filler(rows: Array | Csr, first: int, last: int) -> Callable[[int, int, Array], object]:
+    """A function that fills a tile with the cosines of a span of words and this panel."""
+    if not isinstance(rows, Csr):
+        return lambda start, stop, tile: np.matmul(rows[start:stop], rows[first:last].T, out=tile)
+    panel = Factor.of(transposed(rows.between(first, last)))
 
+    def fill(start: int, stop: int, tile: Array) -> None:
+        tile[:] = 0
+        add_product(rows.between(start, stop), panel, tile)
 
-def _sparse_tiles(matrix: Csr) -> _Tiles:
-    is_full = matrix.cells_by_column() > _DENSE_SHARE * matrix.shape[0]
-    dense_tiles = _dense_tiles(matrix.take_columns(np.flatnonzero(is_full)).dense())
-
-    def against(panel: slice) -> Callable[[slice, Array], None]:
-        own = matrix.between(panel.start, panel.stop)
-        columns, fill_dense = transposed(own.keep(~is_full[own.indices])), dense_tiles(panel)
-
-        def fill(rows: slice, tile: Array) -> None:
-            fill_dense(rows, tile)
-            add_product(matrix.between(rows.start, rows.stop), columns, tile)
-
-        return fill
-
-    return against
-
-
-def _sparse_panels(matrix: Csr) -> list[tuple[int, int]]:
-    """Whole blocks of rows. Frequent words' panels are narrow, as those multiply themselves too."""
-    panels, first = [], 0
-    for _, stop in even_parts(matrix.shape[0], _TILE_ROWS):
-        is_heavy = matrix.indptr[stop] - matrix.indptr[first] >= _CELLS_A_PANEL
-        if is_heavy or stop - first >= _SPARSE_PANEL or stop == matrix.shape[0]:
-            panels.append((first, stop))
-            first = stop
-    return panels
+    return fill
 
 
 def _merged(earlier: _Lists, later: _Lists, start: int, stop: int, rarity: Rarity) -> Ranked:

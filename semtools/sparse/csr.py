@@ -73,9 +73,6 @@ class Csr:
                 release_pages(self.data)
         return sums
 
-    def cells_by_column(self) -> Array:
-        return np.bincount(self.indices, minlength=self.shape[1])
-
     def row_lengths(self) -> Array:
         """Euclidean."""
         return np.sqrt(self.with_data(self.data**2).row_sums())

@@ -3,19 +3,21 @@
 A row's cells may come in any order, and are summed in that order whatever rows stand beside it.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from semtools.arrays import Array
 from semtools.kernels import LANES, add_row, kernel, prefetch, store_row, zero_lanes
-from semtools.runtime.threads import costed_parts, even_parts, in_parts
+from semtools.runtime.threads import costed_parts, even_parts, in_parts, jobs
 from semtools.sparse.algebra import transposed
 from semtools.sparse.csr import Csr, Rows
 
 _CELLS_A_PART = 1 << 18
 _CACHE_LINE = 64
 _AHEAD = 24
-# BLAS multiplies zeros too, but so much faster that it wins on columns this full.
-_DENSE_SHARE = 0.08
+# Dense arithmetic multiplies zeros too, but so much faster that it wins on rows this full.
+_BLAS_SHARE, _LOOP_SHARE = 0.08, 0.2
 _DENSE_COLUMNS_A_STEP = 2048
 
 
@@ -73,50 +75,77 @@ def _multiply(
         store_row(product, row, sums)
 
 
+class Factor(NamedTuple):
+    """The right side of a sparse × sparse product, some of whose rows are taken from `dense`."""
+
+    sparse: Rows
+    # Each row's place in `dense`, or -1.
+    places: Array
+    dense: Array
+
+    @classmethod
+    def of(cls, matrix: Csr) -> "Factor":
+        full = _full_rows(matrix, _LOOP_SHARE)
+        return cls.with_rows(matrix, full, matrix.take_rows(full).dense(np.float32))
+
+    @classmethod
+    def with_rows(cls, matrix: Csr, rows: Array, dense: Array) -> "Factor":
+        places = np.full(matrix.shape[0], -1, np.int32)
+        places[rows] = np.arange(len(rows))
+        return cls(Rows.of(matrix), places, dense)
+
+
+def _full_rows(matrix: Csr, share: float) -> Array:
+    return np.flatnonzero(np.diff(matrix.indptr) > share * matrix.shape[1])
+
+
+def add_product(left: Csr, right: Factor, result: Array, is_lower: bool = False) -> None:
+    """Add sparse × sparse to a dense matrix, or to its lower triangle."""
+    parts = costed_parts(left.indptr, _CELLS_A_PART // 4) if jobs() > 1 else [(0, len(result))]
+    in_parts(
+        lambda start, stop: _scatter(Rows.of(left), right, is_lower, start, stop, result), parts
+    )
+
+
 def sparse_times(left: Csr, right: Csr) -> Array:
     """Sparse × sparse, as a dense float32 matrix. `algebra.product` gives a sparse one."""
     result = np.zeros((left.shape[0], right.shape[1]), np.float32)
-    _add_product(left, right, right.indptr[1:], False, result)
+    add_product(left, _without_rows(right, np.empty(0, np.int64)), result)
     return result
-
-
-def add_product(left: Csr, right: Csr, result: Array) -> None:
-    """Add sparse × sparse to a dense matrix, on this thread."""
-    _scatter(Rows.of(left), Rows.of(right), right.indptr[1:], False, 0, len(result), result)
 
 
 def gram_matrix(matrix: Csr) -> Array:
     """The inner products of all rows, in float32."""
-    columns = transposed(matrix)
-    is_full = np.diff(columns.indptr) > _DENSE_SHARE * matrix.shape[0]
-    gram = np.zeros((matrix.shape[0],) * 2, np.float32)
-    ends = np.where(is_full, columns.indptr[:-1], columns.indptr[1:])
-    _add_product(matrix, columns, ends, True, gram)
+    columns, gram = transposed(matrix), np.zeros((matrix.shape[0],) * 2, np.float32)
+    full = _full_rows(columns, _BLAS_SHARE)
+    add_product(matrix, _without_rows(columns, full), gram, is_lower=True)
     gram += np.tril(gram, -1).T
-    full = np.flatnonzero(is_full)
     for start, stop in even_parts(len(full), _DENSE_COLUMNS_A_STEP):
         panel = columns.take_rows(full[start:stop]).dense(np.float32)
         gram += panel.T @ panel
     return gram
 
 
-def _add_product(left: Csr, right: Csr, ends: Array, is_lower: bool, result: Array) -> None:
-    factors = Rows.of(left), Rows.of(right), ends, is_lower
-    parts = even_parts(len(result), 128)
-    in_parts(lambda start, stop: _scatter(*factors, start, stop, result), parts)
+def _without_rows(matrix: Csr, rows: Array) -> Factor:
+    return Factor.with_rows(matrix, rows, np.empty((len(rows), 0), np.float32))
 
 
 @kernel
 def _scatter(
-    left: Rows, right: Rows, ends: Array, is_lower: bool, start: int, stop: int, result: Array
+    left: Rows, right: Factor, is_lower: bool, start: int, stop: int, result: Array
 ) -> None:
-    """The rows of `right` stop at `ends`. For the lower triangle alone, their cells must ascend."""
+    """For the lower triangle alone, the cells in each row of `right` must ascend."""
+    indptr, indices, data = right.sparse.indptr, right.sparse.indices, right.sparse.data
     for row in range(start, stop):
         sums = result[row]
-        last = row if is_lower else len(sums)
-        for cell in range(left.indptr[row], left.indptr[row + 1]):
+        for cell in range(np.uint64(left.indptr[row]), np.uint64(left.indptr[row + 1])):
             inner, factor = np.uint32(left.indices[cell]), left.data[cell]
-            for other in range(np.uint64(right.indptr[inner]), np.uint64(ends[inner])):
-                if right.indices[other] > last:
+            if right.places[inner] >= 0:
+                values = right.dense[right.places[inner]]
+                for column in range(len(values)):
+                    sums[column] += factor * values[column]
+                continue
+            for other in range(np.uint64(indptr[inner]), np.uint64(indptr[inner + 1])):
+                if is_lower and indices[other] > row:
                     break
-                sums[np.uint32(right.indices[other])] += factor * right.data[other]
+                sums[np.uint32(indices[other])] += factor * data[other]
