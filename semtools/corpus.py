@@ -1,6 +1,6 @@
 """Documents on their way through a command, a batch at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from semtools.settings import Settings
@@ -54,6 +54,8 @@ class Corpus:
     # How the text was tokenised, if it comes from sem-tokenize.
     tokenized: Settings | None = None
     whole_files: bool = False
+    # Gives short pieces from all over the text, if they can be had without reading it through.
+    excerpts: Callable[[], list[str]] = list
 
 
 def corpus_of(texts: list[str]) -> Corpus:

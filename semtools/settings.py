@@ -9,8 +9,12 @@ from typing import TypeAlias
 Settings: TypeAlias = Mapping[str, str]
 
 LISTS = ("stopwords", "lemmas", "phrases")
-TEXT_KEYS = ("lang", "stem", "pretokenized", *LISTS)
+# The versions of the token rules and of the stemmer. Files of format 1 record neither.
+VERSIONS = ("rules", "stemmer")
+TEXT_KEYS = ("lang", "stem", "pretokenized", "numbers", "hyphens", *LISTS, *VERSIONS)
 
+# What it means when a key is absent, if not "none".
+_UNRECORDED = {"rules": "1", "numbers": "keep", "hyphens": "split"}
 _DIGEST = "sha256:"
 _LONGEST_INLINE = 400
 
@@ -47,5 +51,6 @@ def differences(first: Settings, second: Settings, keys: Iterable[str]) -> tuple
 
 
 def describe(settings: Settings, keys: Iterable[str]) -> str:
-    values = {key: abridged(settings.get(key) or "none").replace("\n", "|") for key in keys}
+    values = {key: settings.get(key) or _UNRECORDED.get(key, "none") for key in keys}
+    values = {key: abridged(value).replace("\n", "|") for key, value in values.items()}
     return ", ".join(f"{key}={value:.40}" for key, value in values.items())

@@ -2,6 +2,7 @@ import gzip
 import lzma
 import re
 import unicodedata
+from importlib.metadata import version
 
 import pytest
 from hypothesis import given, settings
@@ -46,8 +47,8 @@ def test_words_are_normalised(sh, text, expected):
         ("en", "pens etc. Then", "pens etc <.> then"),
         ("en", "the U.S. Army, e.g. this", "the u.s <,> army <,> e.g <,> this"),
         ("en", "He was 3. Then", "he was 3 <.> then"),
-        ("en", "see site.com well... maybe", "see site <,> com well <,> maybe"),
-        ("tr", "3. kez 2. Dünya II. Mahmut", "3 <,> kez 2 <,> dünya ıı <,> mahmut"),
+        ("en", "see this.then well... maybe", "see this <,> then well <,> maybe"),
+        ("tr", "3. kez 2. Dünya II. Mahmut", "3 <,> kez 2 <,> dünya ii <,> mahmut"),
         ("tr", "Yıl 1990. Prof. Dr. Kaya", "yıl 1990 <.> prof <,> dr <,> kaya"),
         ("tr", '"Ne?" dedi.Sonra gitti.', "<,> ne <,> dedi <.> sonra gitti <.>"),
     ],
@@ -80,15 +81,14 @@ def test_other_languages(sh):
     assert tokens(sh, "Ich und die Häuser", "--lang de --stem lemma --stopwords auto") == [
         "<_> <_> <_> haus"
     ]
-    assert "lang=en" in sh("sem-tokenize", "Ich möchte für Jäger größer wählen").out
-    assert "--stem prefix" in sh.fails("sem-tokenize --lang xx --stem snowball", "a")
+    assert "lang=de" in sh("sem-tokenize", "Ich möchte für Jäger größer wählen").out
+    assert "--stem prefix" in sh.fails("sem-tokenize --lang ja --stem snowball", "a")
 
 
 def test_header_carries_the_settings(sh):
-    assert (
-        sh("sem-tokenize --stem lemma", "ışıklar").out
-        == "id\tlabel\ttokens[lang=tr,stem=lemma]\n1\t\tışık\n"
-    )
+    settings = f"lang=tr,stem=lemma,rules=2,stemmer=2-simplemma-{version('simplemma')}"
+    expected = f"id\tlabel\ttokens[{settings}]\n1\t\tışık\n"
+    assert sh("sem-tokenize --stem lemma", "ışıklar").out == expected
 
 
 def test_encodings(sh):
@@ -148,7 +148,7 @@ def test_tokenising_first_changes_nothing(sh, sample, options, command):
 
 def spelled(path, chunk_bytes, **more):
     corpus = read_corpus(document_files([str(path)]), ReadOptions(chunk_bytes=chunk_bytes))
-    batches = Text(corpus, {"lang": "tr", **more}).tokens(forgetful=True)
+    batches = Text(corpus, {"lang": "tr", "rules": "2", **more}).tokens(forgetful=True)
     return b"".join(batch.text for batch in spell_documents(batches, words_only=False))
 
 

@@ -9,7 +9,14 @@ from semtools.api.keywords import Between, Count, Labels, OneOf, Words, given, r
 from semtools.api.lists import labels_in, words_in
 from semtools.api.memory_cap import memory_budget
 from semtools.api.table_input import labelled
-from semtools.api.text_input import TextKeywords, TextOptions, Texts, file_names, listed
+from semtools.api.text_input import (
+    TextKeywords,
+    TextOptions,
+    Texts,
+    file_names,
+    listed,
+    require_current_rules,
+)
 from semtools.counting.contexts import COLUMNS, CONTEXTS, count_text
 from semtools.counting.job import CountOptions
 from semtools.counting.shards import Shards
@@ -110,6 +117,8 @@ def _count_here(
         text = text_options.open(
             texts, like, "the counts", opened=opened, html_lists=is_html, labels=labels
         )
+        if like is not None and not text.corpus.tokenized:
+            require_current_rules(like)
         text = text.with_terms(pruning.terms)
         if like is None:
             return count_text(text, counting, pruning, budget)

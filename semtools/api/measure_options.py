@@ -16,8 +16,8 @@ from semtools.similarity.collocates import Stored
 from semtools.similarity.measures import MEASURES
 from semtools.similarity.trees import ConceptTree
 from semtools.table import ROW_SUMS, Table
-from semtools.text.languages import guess_language
 from semtools.text.normalize import fold_each
+from semtools.text.rules import guessed_settings
 
 
 class MeasureChoice:
@@ -67,8 +67,5 @@ class MeasureChoice:
 
 def bare_settings(words: list[str], text_options: TextOptions) -> dict[str, str]:
     """For words that come from no table."""
-    lang = text_options.lang
-    return {
-        "lang": guess_language(" ".join(words[:2000])) if lang == "auto" else lang,
-        "stem": "none",
-    }
+    settings = guessed_settings(words)
+    return settings if text_options.lang == "auto" else settings | {"lang": text_options.lang}

@@ -16,12 +16,22 @@ from semtools.formats.documents.options import Fields, LabelUse, ReadOptions
 from semtools.formats.documents.reader import read_corpus, read_html_lists
 from semtools.formats.lists import read_lemmas
 from semtools.formats.streams.sources import STANDARD_INPUT, Source, find_encoding
-from semtools.settings import LISTS, TEXT_KEYS, Settings, as_list, differences, text_settings
+from semtools.settings import (
+    LISTS,
+    TEXT_KEYS,
+    VERSIONS,
+    Settings,
+    as_list,
+    differences,
+    text_settings,
+)
 from semtools.table import Table
+from semtools.text.identification import with_language
+from semtools.text.languages import language_code
 from semtools.text.lookup import RowFinder, settings_of
-from semtools.text.rules import WordRules, builtin_stop_words
-from semtools.text.stems import STEMMERS
-from semtools.text.tokenizer import Text, phrases_as_words, with_language
+from semtools.text.rules import WordRules, builtin_stop_words, with_versions
+from semtools.text.stems import STEMMERS, stemmer_version
+from semtools.text.tokenizer import Text, phrases_as_words
 
 # A string is a document and a Path is a file or folder. So is each item of a list, or else a
 # record with a text field, as a data frame's rows are. None is standard input.
@@ -36,6 +46,8 @@ class TextKeywords(RunKeywords, total=False):
     stopwords: Words | None
     lemmas: Pairs | None
     phrases: Words | None
+    numbers: Annotated[str | None, OneOf(("keep", "fold", "drop"))]
+    hyphens: Annotated[str | None, OneOf(("split", "keep"))]
     pretokenized: bool
     encoding: str | None
     unit: Annotated[str | None, OneOf(("line", "paragraph", "file"))]
@@ -66,6 +78,20 @@ def is_piped(item: object) -> bool:
     return isinstance(item, os.PathLike) and os.fspath(item) == STANDARD_INPUT
 
 
+def require_current_rules(counts: Settings) -> None:
+    """Refuse to add raw text to counts whose words were made by other rules than today's."""
+    if difference := differences(counts, with_versions(counts), VERSIONS):
+        raise SemError(
+            f"the counts were made by other token rules ({difference[0]}) than new text would be "
+            f"({difference[1]}); count all the text again"
+        )
+
+
+def _merged(base: Settings, given: Settings) -> Settings:
+    """An option given with its default value is empty, and is not recorded."""
+    return {key: value for key, value in {**base, **given}.items() if value}
+
+
 class TextOptions:
     """`given` holds the TextKeywords that differ from their defaults."""
 
@@ -80,8 +106,8 @@ class TextOptions:
         self.fields = Fields(*(self.given.get(f"{role}_field") for role in vars(Fields())))
         if not find_encoding(self.encoding):
             raise UsageError(f"unknown encoding '{self.encoding}'; try utf-8, cp1254 or iso-8859-9")
-        if not re.fullmatch(r"auto|[a-z]{2,3}", self.lang):
-            raise UsageError(f"--lang {self.lang} is not a language code; give one like tr or en")
+        if self.lang != "auto":
+            self.lang = language_code(self.lang)
 
     def without(self, *names: str) -> "TextOptions":
         return TextOptions({name: value for name, value in self.given.items() if name not in names})
@@ -136,14 +162,15 @@ class TextOptions:
         if corpus.tokenized:
             return Text(corpus, self._on_top_of(corpus.tokenized))
         corpus, lang = with_language(corpus) if self.lang == "auto" else (corpus, self.lang)
-        return Text(corpus, {"lang": lang, "stem": "none", **self._given({"lang": lang})})
+        defaults = {"lang": lang, "stem": "none"}
+        return Text(corpus, with_versions(defaults | self._given(with_versions(defaults))))
 
     def for_queries(self, table: Table) -> Settings:
         """The settings by which to look up words in this table."""
         if not table.is_foreign:
             return self.matching(table.settings, "the table")
         settings = settings_of(table)
-        return {**settings, **self._given(settings)}
+        return with_versions({**settings, **self._given(settings)})
 
     def matching(self, like: Settings, owner: str, tokenized: Settings | None = None) -> Settings:
         """The text settings in `like`. Options may repeat them, and so supply a long list."""
@@ -158,24 +185,28 @@ class TextOptions:
                     f"{side} {difference[0]} but {owner} was made with {difference[1]}; "
                     "give raw text and leave the options out"
                 )
-        return {**like, **given}
+        return _merged(like, given)
 
     def _on_top_of(self, done: Settings) -> Settings:
         """Tokenised text can still be stemmed, and then have its phrases joined."""
         given = self._given(done, is_tokenized=True)
-        applied = {key for key in ("stem", *LISTS) if done.get(key, "none") != "none"}
-        free = {"phrases"} - applied if applied else {"stem", *LISTS}
+        applied = {key for key in ("stem", "numbers", *LISTS) if done.get(key, "none") != "none"}
+        free = {"phrases"} - applied if applied else {"stem", "numbers", *LISTS}
         if difference := differences(given, done, given.keys() - free):
             raise SemError(
                 f"the options say {difference[0]} but the documents were tokenised with "
                 f"{difference[1]}; give the options to the command that read the raw text"
             )
-        return {**done, **given}
+        stemmer = stemmer_version(given["stem"]) if "stem" in given.keys() & free else None
+        return _merged(done, given | ({"stemmer": stemmer} if stemmer else {}))
 
     def _given(self, base: Settings, is_tokenized: bool = False) -> dict[str, str]:
         given = {"lang": self.lang} if self.lang != "auto" else {}
         if "stem" in self.given:
             given["stem"] = self.given["stem"]
+        for key, default in (("numbers", "keep"), ("hyphens", "split")):
+            if key in self.given:
+                given[key] = "" if self.given[key] == default else self.given[key]
         if "pretokenized" in self.given and not is_tokenized:
             given["pretokenized"] = "yes"
         return given | self._lists(WordRules({**base, **given}))

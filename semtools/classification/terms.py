@@ -15,8 +15,7 @@ from semtools.corpus import END, FIRST_WORD
 from semtools.kernels import kernel
 from semtools.sparse.csr import Csr
 from semtools.sparse.tally import DocumentCounter
-from semtools.text.lexicon import Lexicon, Spans, padded
-from semtools.text.scanner import (
+from semtools.text.characters import (
     ACCENT,
     CAPITAL,
     DIGIT,
@@ -26,6 +25,7 @@ from semtools.text.scanner import (
     character,
     character_classes,
 )
+from semtools.text.lexicon import Lexicon, Spans, padded
 from semtools.text.tokenizer import TokenBatch
 
 _SPACE, _NEWLINE = b" \n"

@@ -86,7 +86,7 @@ DELIMITED = Format(
     table="reader:read_delimited",
 )
 VERTICAL = Format("a vertical file", shapes.is_vertical, documents="tagged:read_vertical")
-PLAIN = Format("plain text", bool, documents="reader:read_plain")
+PLAIN = Format("plain text", bool, documents="plain:read_plain")
 
 # Formats that a signature marks, whatever the command wants. The first that fits is the one.
 MARKED = (

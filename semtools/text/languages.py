@@ -1,9 +1,11 @@
-"""What we know of Turkish and English: function words, abbreviations, and telling them apart."""
+"""Language codes, and the function words and abbreviations of Turkish and English."""
 
 import re
-import unicodedata
+from typing import Any
 
-from semtools.errors import SemError
+from semtools.errors import SemError, UsageError
+
+_NAMES = {"en": "English", "tr": "Turkish"}
 
 # Closed classes only. The published English lists also drop `world`, `computer` and `home`, and
 # the Turkish ones hold mis-decoded letters.
@@ -75,15 +77,24 @@ def _spellings(words: str) -> list[str]:
     return [form for word in words.split() for form in (word, word.title(), word.upper())]
 
 
-def guess_language(opening: str) -> str:
-    """`tr` if more of the words look Turkish than look like anything else; otherwise `en`."""
-    turkish, english = set(stop_list("tr")), set(stop_list("en"))
-    turkish_letters, foreign_letters = set("ıİğşçöüĞŞÇÖÜ"), set("äßéèàêñáóíúãõåø")
-    balance = 0
-    for word in re.findall(r"\w+", unicodedata.normalize("NFC", opening)):
-        lower = word.lower()
-        if lower in english or not foreign_letters.isdisjoint(lower):
-            balance -= 1
-        elif lower in turkish or not turkish_letters.isdisjoint(word):
-            balance += 1
-    return "tr" if balance > 0 else "en"
+def language_code(given: str) -> str:
+    """The two-letter code, where there is one, for `TR`, `tur`, `tr-TR` or `Turkish`."""
+    code = re.split("[-_.]", given.lower())[0]
+    if code in _NAMES:
+        return code
+    if language := _iso_language(code):
+        return getattr(language, "alpha_2", language.alpha_3)
+    raise UsageError(f"--lang {given} is not a language code; give one like tr, en or de")
+
+
+def language_name(code: str) -> str:
+    """`German (de)`, for a note."""
+    name = _NAMES.get(code) or getattr(_iso_language(code), "name", code)
+    return f"{name.partition(' (')[0]} ({code})"
+
+
+def _iso_language(code: str) -> Any:
+    from pycountry import languages
+
+    fields = {2: ["alpha_2"], 3: ["alpha_3", "bibliographic"]}.get(len(code), ["name"])
+    return next(filter(None, (languages.get(**{field: code}) for field in fields)), None)

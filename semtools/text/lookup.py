@@ -1,6 +1,7 @@
 """Finding a user's words among a table's rows."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,22 +11,19 @@ from semtools.errors import SemError
 from semtools.runtime.progress import counted, note, some
 from semtools.settings import Settings, text_settings
 from semtools.table import Table
-from semtools.text.languages import guess_language
 from semtools.text.normalize import fold_each
-from semtools.text.rules import JOINER, WordRules
+from semtools.text.rules import JOINER, WordRules, guessed_settings
 
 NOT_FOUND = -1
 
 
 def settings_of(table: Table) -> Settings:
     """The text settings of a table; for another tool's, those that suit its first words."""
-    if table.is_foreign:
-        return {"lang": guess_language(" ".join(table.rows[:2000])), "stem": "none"}
-    return text_settings(table.settings)
+    return guessed_settings(table.rows) if table.is_foreign else text_settings(table.settings)
 
 
 class RowFinder:
-    """Tries a word as typed, then normalised, then stemmed, so every printed word finds itself.
+    """Finds the row in which a word's own tokens were counted, or else the row of that name.
 
     Another tool's keys are matched only after normalising, and the first row wins.
     """
@@ -46,15 +44,41 @@ class RowFinder:
 
     def rows(self, words: Sequence[str]) -> Array:
         """The row of each word, or NOT_FOUND."""
-        return np.array([self._row(word) for word in words], np.int64)
+        rows = np.array([self._row(word) for word in words], np.int64)
+        # Only the scanner can tell what the likes of `#maç` and `"Çalıkuşu"nun` were counted as.
+        missing = np.flatnonzero(rows == NOT_FOUND).tolist()
+        marked = [at for at in missing if not words[at].isalnum()]
+        if marked and not self._is_foreign:
+            from semtools.text.tokenizer import as_words
+
+            runs = as_words([words[at] for at in marked], self.rules.settings)
+            rows[marked] = [self._row(re.sub(" <[.,]>", "", run)) for run in runs]
+        return rows
 
     def _row(self, word: str) -> int:
         typed = self.rules.fold([word])[0] if self._is_foreign else word
-        found = (self._row_of.get(spelling) for spelling in self.rules.spellings(typed))
-        return next((row for row in found if row is not None), NOT_FOUND)
+        spellings: Iterable[str] = self.rules.spellings(typed)
+        if self.rules.restems:
+            spellings = reversed(list(spellings))
+        elif typed in self._row_of:
+            return self._row_of[typed]
+        found = (self._row_of.get(spelling) for spelling in spellings)
+        row = next((row for row in found if row is not None), NOT_FOUND)
+        # `olan` has the stem `ol`, but as a stop word it was counted nowhere.
+        is_dropped = row != NOT_FOUND and self.is_stop_word(word)
+        return self._row_of.get(typed, NOT_FOUND) if is_dropped else row
+
+    def is_stop_word(self, word: str) -> bool:
+        """Whether the word was dropped from the text that the table was made of."""
+        return self.rules.drops(word)
 
     def listed_rows(self, words: Sequence[str], option: str) -> Array:
-        """Like `rows`, for a list that a user gave: reports what is missing."""
+        """Like `rows`, for a list that a user gave: reports what is missing.
+
+        A list of nothing but row names, as another command writes, names those very rows.
+        """
+        if not self._is_foreign and all(word in self._row_of for word in words):
+            return np.array([self._row_of[word] for word in words], np.int64)
         rows = self.rows(words)
         report_missing(words, rows, option)
         return rows

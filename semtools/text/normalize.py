@@ -3,27 +3,60 @@
 import re
 import unicodedata
 
+from semtools.text.turkish.spelling import with_small_i, without_suffixes
+
 APOSTROPHES = "'\u2019\u2018\u02bc`\u00b4\u2032"
 # Soft hyphen, joiners, direction marks and a byte-order mark left by `cat`.
 INVISIBLES = "\u00ad\u200c\u200d\u200e\u200f\u2060\ufeff"
+# Windows text that was once decoded as Latin-1 has control characters for its quotes and dashes.
+WINDOWS_CHARACTERS = {
+    chr(byte): meant
+    for byte in range(0x80, 0xA0)
+    if (meant := bytes([byte]).decode("cp1252", "ignore"))
+}
 
-_SUFFIX = re.compile(r"(?<=[^\n])'[^\n_]*")
+_CONTROL = re.compile("[\x80-\x9f]")
+# Selectors only choose how an emoji is drawn. A zero-width joiner makes one emoji of several.
+_UNSEEN = re.compile(
+    f"[{INVISIBLES}\ufe0e\ufe0f](?!(?<=\u200d)[\u2600-\u2bff\U0001f000-\U0001faff])"
+)
+_ANY_SUFFIX = re.compile(r"(?<=[^\n])'[^\n_]*")
 
 
 def fold(words: str, lang: str) -> str:
-    """Normalise a word, or many at once, one a line."""
+    """A word normalised, or many at once, one a line."""
+    words = _CONTROL.sub(lambda found: WINDOWS_CHARACTERS.get(found[0], ""), words)
+    words = _compatible(_UNSEEN.sub("", words)).replace("\u2010", "-")
+    if lang == "tr":
+        return without_suffixes(_lower(with_small_i(words)))
+    return _lower(_as_turkic(words) if lang == "az" else words)
+
+
+def fold_by_rules_1(words: str, lang: str) -> str:
+    """Like `fold`, for the files that record no version of the rules."""
+    words = _compatible(re.sub(f"[{INVISIBLES}]", "", words))
+    return _lower(_as_turkic(words) if lang in ("tr", "az") else words)
+
+
+def _compatible(words: str) -> str:
     for apostrophe in APOSTROPHES[1:]:
         words = words.replace(apostrophe, "'")
-    for invisible in INVISIBLES:
-        words = words.replace(invisible, "")
     # A few compatibility forms expand to text with spaces in it.
-    words = unicodedata.normalize("NFKC", words).replace(" ", "_")
-    if lang in ("tr", "az"):
-        words = _SUFFIX.sub("", words.replace("I", "ı"))
+    return unicodedata.normalize("NFKC", words).replace(" ", "_")
+
+
+def _as_turkic(words: str) -> str:
+    return _ANY_SUFFIX.sub("", words.replace("I", "ı"))
+
+
+def _lower(words: str) -> str:
     # Python lowers İ to i and a combining dot.
     return words.lower().replace("i\u0307", "i")
 
 
+def as_lines(words: list[str]) -> str:
+    return "\n".join(word.replace("\n", " ") for word in words)
+
+
 def fold_each(words: list[str], lang: str) -> list[str]:
-    lines = "\n".join(word.replace("\n", " ") for word in words)
-    return fold(lines, lang).split("\n") if words else []
+    return fold(as_lines(words), lang).split("\n") if words else []

@@ -1,19 +1,42 @@
 """What a set of text settings does to single words, in documents and in queries alike."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from semtools.corpus import DROPPED, RESERVED
 from semtools.errors import SemError
+from semtools.runtime.progress import note
 from semtools.settings import Settings, abridged, as_list, entries_of, is_digest
+from semtools.text.identification import turkish_or_english
 from semtools.text.languages import stop_list
-from semtools.text.normalize import fold, fold_each
-from semtools.text.stems import STEMMERS, Stemmer
+from semtools.text.normalize import as_lines, fold, fold_by_rules_1, fold_each
+from semtools.text.stems import STEMMERS, Stemmer, stemmer_version, unversioned_lemma
+
+if TYPE_CHECKING:
+    from semtools.text.turkish.lemmas import Nouns
 
 JOINER = "_"
+# Raise this whenever a change in scanning or folding gives some text other tokens.
+RULES_VERSION = "2"
+
+_NUMBER = re.compile(r"\d[\d.,-]*")
+_INSTEAD_OF_NUMBER = {"fold": "0", "drop": RESERVED[DROPPED]}
+
+
+def with_versions(settings: Settings) -> dict[str, str]:
+    """These settings as this release applies them to raw text."""
+    rules = None if "pretokenized" in settings else RULES_VERSION
+    versions = {"rules": rules, "stemmer": stemmer_version(settings.get("stem", "none"))}
+    return {key: value for key, value in {**settings, **versions}.items() if value}
+
+
+def guessed_settings(words: Sequence[str]) -> dict[str, str]:
+    """The settings that suit a list of words from another tool."""
+    return with_versions({"lang": turkish_or_english(" ".join(words[:2000])), "stem": "none"})
 
 
 def builtin_stop_words(lang: str) -> str:
@@ -25,9 +48,17 @@ class WordRules:
         self.settings = settings
         self.lang = settings.get("lang", "en")
         self.keeps_spelling = "pretokenized" in settings
-        lists = "lemmas" in settings or "stopwords" in settings
-        self._only_folds = settings.get("stem", "none") == "none" and not lists
+        self.keeps_hyphens = "hyphens" in settings
+        self.are_current = "rules" in settings
+        if settings.get("rules", RULES_VERSION) != RULES_VERSION:
+            raise SemError("the input was made by newer token rules; upgrade semtools")
+        self._fold = fold if self.are_current else fold_by_rules_1
+        self._stem = settings.get("stem", "none")
+        changes_more = not settings.keys().isdisjoint(("lemmas", "stopwords", "numbers"))
+        self._only_folds = self._stem == "none" and not changes_more
         self.changes_words = not (self.keeps_spelling and self._only_folds)
+        # Snowball alone may cut a stem again: `universe`, `univers`, `univ`.
+        self.restems = self._stem == "snowball" and "stemmer" in settings
 
     def entries(self, key: str) -> list[str]:
         """The contents of the stop, lemma or phrase list."""
@@ -43,25 +74,48 @@ class WordRules:
         )
 
     def fold(self, words: list[str]) -> list[str]:
-        return words if self.keeps_spelling else fold_each(words, self.lang)
+        if self.keeps_spelling or not words:
+            return words
+        return self._fold(as_lines(words), self.lang).split("\n")
 
     def stem(self, words: list[str]) -> list[str]:
         """Stems of folded words. A user's lemma wins over the stemmer's."""
         distinct = list(dict.fromkeys(words))
-        stems = dict(zip(distinct, self._stemmer(distinct), strict=True))
-        return [self._lemmas.get(word) or stems[word] for word in words]
+        stems = self._stemmer(distinct)
+        if "lemmas" in self.settings:
+            stems = list(map(self._own_lemma, distinct, stems))
+        return list(map(dict(zip(distinct, stems, strict=True)).__getitem__, words))
+
+    def _own_lemma(self, word: str, stem: str) -> str:
+        """The user's lemma for the word or, failing that, for what the word is a form of."""
+        lemmas = self._lemmas
+        if word in lemmas or "stemmer" not in self.settings:
+            return lemmas.get(word, stem)
+        noun = self._own_nouns.declined_as(word) if self._own_nouns else None
+        return lemmas[noun] if noun and len(noun) >= len(stem) else lemmas.get(stem, stem)
 
     def tokens(self, lines: str) -> str:
         """The token for each raw word, one a line, each line ended."""
         if not self.keeps_spelling:
-            lines = fold(lines, self.lang)
+            lines = self._fold(lines, self.lang)
         if self._only_folds:
             return lines
         words = lines.split("\n")[:-1]
-        return "".join(
-            f"{RESERVED[DROPPED] if word in self._stop or stem in self._stop else stem}\n"
-            for word, stem in zip(words, self.stem(words), strict=True)
-        )
+        tokens = self.stem(words)
+        if instead := _INSTEAD_OF_NUMBER.get(self.settings.get("numbers", "")):
+            pairs = zip(words, tokens, strict=True)
+            tokens = [instead if _NUMBER.fullmatch(word) else token for word, token in pairs]
+        if stop := self._stop:
+            pairs = zip(words, tokens, strict=True)
+            tokens = [RESERVED[DROPPED] if w in stop or t in stop else t for w, t in pairs]
+        return "\n".join([*tokens, ""])
+
+    def drops(self, word: str) -> bool:
+        """Whether this is a stop word; False if a list that it would take is not at hand."""
+        if "stopwords" in self.settings:
+            with suppress(SemError):
+                return self.tokens(as_lines([word, ""])) == RESERVED[DROPPED] + "\n"
+        return False
 
     def function_words(self) -> list[str]:
         """The language's stop list as tokens; empty if there is none.
@@ -86,20 +140,40 @@ class WordRules:
         yield term
         if self.keeps_spelling:
             yield JOINER.join(term.split())
-        parts = fold_each(re.findall(r"[^\s_\u2010-\u2015-]+", term), self.lang)
+        between = r"\s_\u2012-\u2015" + ("" if self.keeps_hyphens else r"\u2010\u2011-")
+        parts = self._fold("\n".join(re.findall(f"[^{between}]+", term)), self.lang).split("\n")
         yield JOINER.join(parts)
         yield JOINER.join(self.stem(parts))
+        if self.settings.get("numbers") == "fold" and _NUMBER.fullmatch(term):
+            yield _INSTEAD_OF_NUMBER["fold"]
 
     @cached_property
     def _stemmer(self) -> Stemmer:
-        name = self.settings.get("stem", "none")
+        name, recorded = self._stem, self.settings.get("stemmer")
         if name not in STEMMERS:
             raise SemError(f"the input names an unknown stemmer, '{name}'; upgrade semtools")
-        return STEMMERS[name](self.lang)
+        if name == "lemma" and not recorded:
+            return unversioned_lemma(self.lang)
+        if recorded and recorded != (installed := stemmer_version(name)):
+            note(f"the input was stemmed by {recorded}; with {installed} a few words may differ")
+        stemmer = STEMMERS[name](self.lang)
+        if name == "lemma" and self.keeps_spelling:
+            return lambda words: stemmer(fold_each(words, self.lang))
+        return stemmer
 
     @cached_property
     def _lemmas(self) -> dict[str, str]:
-        return dict(entry.partition(" ")[::2] for entry in self.entries("lemmas"))
+        lemmas = dict(entry.partition(" ")[::2] for entry in self.entries("lemmas"))
+        lemmas = {form: lemma for form, lemma in lemmas.items() if lemma}
+        # A lemma is its own lemma, whatever the stemmer would make of it.
+        own = {lemma: lemma for lemma in lemmas.values() if "stemmer" in self.settings}
+        return own | lemmas
+
+    @cached_property
+    def _own_nouns(self) -> "Nouns | None":
+        from semtools.text.turkish.lemmas import Nouns
+
+        return Nouns.of(self._lemmas) if (self.lang, self._stem) == ("tr", "lemma") else None
 
     @cached_property
     def _stop(self) -> frozenset[str]:

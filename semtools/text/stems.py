@@ -1,62 +1,108 @@
 """Stemmers. Each takes a language and gives a function over a list of normalised words."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
-from tempfile import TemporaryDirectory
-from typing import Any, TypeAlias
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypeAlias
 
 from semtools.errors import SemError
-from semtools.runtime.caching import cache_folder
-from semtools.runtime.progress import note
-from semtools.text.normalize import fold_each
+from semtools.text.normalize import as_lines, fold, fold_by_rules_1
+
+if TYPE_CHECKING:
+    from semtools.text.dictionary import Dictionary
 
 Stemmer: TypeAlias = Callable[[list[str]], list[str]]
 
 PREFIX_LETTERS = 5
+# Raise this whenever a change here or in turkish/ gives some word another lemma.
+_LEMMA_RULES = 2
+_REMEMBERED_LEMMAS = 1 << 17
+
+# simplemma's own codes for these languages.
+_DICTIONARY_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs", "sh": "hbs"}
+# In lower case these are more often names than the forms that the dictionary takes them for.
+_NOT_CUT = {"en": frozenset(["us", "aids", "wales"])}
 
 
-def _lemma_dictionaries(lang: str) -> Any:
-    """A trie on disk opens twenty times faster than simplemma's own file."""
-    from simplemma import __version__
-    from simplemma.strategies.dictionaries import DefaultDictionaryFactory, TrieDictionaryFactory
+def stemmer_version(name: str) -> str | None:
+    """What a stemmer's results depend on; None if they can never change."""
+    if name == "lemma":
+        from simplemma import __version__
 
-    folder = cache_folder() / f"lemmas-{__version__}-{lang}"
-    if not folder.exists():
-        note("preparing the dictionary of lemmas; later runs start at once")
-        # Built aside, since simplemma would let another process read it half written.
-        with suppress(OSError):
-            folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with TemporaryDirectory(dir=folder.parent) as draft:
-                TrieDictionaryFactory(disk_cache_dir=f"{draft}/tries").get_dictionary(lang)
-                os.rename(f"{draft}/tries", folder)
-    return (
-        TrieDictionaryFactory(disk_cache_dir=str(folder))
-        if folder.exists()
-        else DefaultDictionaryFactory()
-    )
+        return f"{_LEMMA_RULES}-simplemma-{__version__}"
+    if name == "snowball":
+        from importlib.metadata import version
+
+        return f"pystemmer-{version('PyStemmer')}"
+    return None
+
+
+def _dictionary(lang: str) -> "Dictionary":
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    from semtools.text.dictionary import Dictionary
+
+    code = _DICTIONARY_CODES.get(lang, lang)
+    if code not in SUPPORTED_LANGUAGES:
+        raise SemError(f"there are no lemmas for '{lang}'; give yours with --lemmas")
+    return Dictionary(code)
+
+
+def _simplemma(dictionary: "Dictionary") -> Callable[[str], str]:
+    from simplemma.strategies import DefaultStrategy
+
+    strategy = DefaultStrategy(dictionary_factory=dictionary)
+    return lambda word: strategy.get_lemma(word, dictionary.lang) or word
+
+
+def _lemma_step(lang: str) -> Callable[[str], str]:
+    """A function from a word to a lemma, which may itself have another lemma."""
+    dictionary = _dictionary(lang)
+    if lang == "tr":
+        from semtools.text.turkish.lemmas import TurkishLemmas
+
+        return TurkishLemmas(dictionary).lemma
+    look_up, not_cut = _simplemma(dictionary), _NOT_CUT.get(lang, ())
+
+    def step(word: str) -> str:
+        lemma = word if word in not_cut else look_up(word)
+        # `haus` is the noun that has forms of its own, not a form of the verb `hausen`.
+        if len(lemma) > len(word) > 3 and max(map(dictionary.size, (word, word.title()))) > 1:
+            return word
+        # The dictionary capitalises names.
+        return word if word in (lemma, lemma.lower()) else fold(lemma, lang)
+
+    return step
 
 
 def _lemma(lang: str) -> Stemmer:
-    from simplemma.strategies import DefaultStrategy
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+    step = _lemma_step(lang)
 
-    if lang not in SUPPORTED_LANGUAGES:
-        raise SemError(f"there are no lemmas for '{lang}'; give yours with --lemmas")
-    strategy = DefaultStrategy(dictionary_factory=_lemma_dictionaries(lang))
+    def lemma_of(word: str) -> str:
+        """A lemma that is its own lemma, so that a query finds the row that its tokens are in."""
+        lemma = step(word)
+        if lemma == word or (len(lemma) >= len(word) and step(lemma) != lemma):
+            return word
+        final = lemma_of_lemma(lemma)
+        # `buildings` follows `building` to `build`, but `founded` must not end as `find`.
+        return final if lemma.startswith(final[:-1]) else word
 
-    def lemmas(words: list[str]) -> list[str]:
-        # The dictionary capitalises names.
-        return fold_each([strategy.get_lemma(word, lang) or word for word in words], lang)
+    lemma_of_lemma = lru_cache(_REMEMBERED_LEMMAS)(lemma_of)
+    return lambda words: list(map(lemma_of, words))
 
-    return lemmas
+
+def unversioned_lemma(lang: str) -> Stemmer:
+    """simplemma's lemmas as they come, for the files that record no version of the stemmer."""
+    look_up = _simplemma(_dictionary(lang))
+    return lambda words: fold_by_rules_1(as_lines([*map(look_up, words), ""]), lang).split("\n")[
+        :-1
+    ]
 
 
 def _snowball(lang: str) -> Stemmer:
     import Stemmer as snowball
 
     try:
-        stemmer = snowball.Stemmer(lang, 0)
+        stemmer = snowball.Stemmer({"nb": "no", "nn": "no"}.get(lang, lang), 0)
     except KeyError:
         raise SemError(f"Snowball has no stemmer for '{lang}'; try --stem prefix") from None
     return lambda words: [

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from semtools.arrays import Array
 from semtools.corpus import END, FIRST_WORD, RESERVED, Corpus, Documents, TextBatch, corpus_of
@@ -11,13 +10,11 @@ from semtools.errors import NoWordsError
 from semtools.runtime.threads import background, parallel_map
 from semtools.settings import Settings
 from semtools.text.joiner import Joiner
-from semtools.text.languages import guess_language
 from semtools.text.lexicon import Lexicon, Spans
+from semtools.text.markup import without_entities
 from semtools.text.rules import JOINER, WordRules
 from semtools.text.scanner import Scanner
 from semtools.text.spellings import REMEMBERED, PerSpelling
-
-_OPENING_BYTES = 20_000
 
 
 @dataclass(frozen=True)
@@ -63,9 +60,14 @@ class Text:
     def scanned(self) -> Iterator[tuple[TextBatch, Spans]]:
         """Each batch, with its markers and the places of its words in `batch.text`."""
         rules = WordRules(self.remaining_settings())
-        scan = Scanner(rules.lang, by_spaces=rules.keeps_spelling)
-        batches = background(self.corpus.batches)
-        return parallel_map(lambda batch: (batch, scan(batch.text)), batches)
+        scan = Scanner(rules)
+
+        def with_spans(batch: TextBatch) -> tuple[TextBatch, Spans]:
+            if rules.are_current and not rules.keeps_spelling:
+                batch = replace(batch, text=without_entities(batch.text))
+            return batch, scan(batch.text)
+
+        return parallel_map(with_spans, background(self.corpus.batches))
 
     def with_terms(self, terms: list[str] | None) -> "Text":
         """Make one token of each listed term, however many words it has."""
@@ -80,27 +82,20 @@ class Text:
         return {**undone, "lang": done["lang"], "pretokenized": "yes"}
 
 
-def phrases_as_words(terms: list[str], settings: Settings) -> list[str]:
-    """Listed terms as runs of unstemmed tokens: `E-posta adresi` gives `e <,> posta adresi`."""
-    rules = WordRules({key: settings[key] for key in ("lang", "pretokenized") if key in settings})
+def as_words(terms: list[str], settings: Settings) -> list[str]:
+    """Each term as unstemmed tokens: `E-posta adresi` gives `e <,> posta adresi`."""
+    keys = ("lang", "pretokenized", "hyphens", "rules")
+    rules = WordRules({key: settings[key] for key in keys if key in settings})
     [batch] = corpus_of([term.replace(JOINER, " ") for term in terms]).batches
     words = _Words(rules, [])
-    tokens = words.ids(Scanner(rules.lang, rules.keeps_spelling)(batch.text))
+    tokens = words.ids(Scanner(rules)(batch.text))
     [spelled] = spell_documents([TokenBatch(tokens, words.lexicon, batch)], words_only=False)
-    runs = re.sub(r"(?m)^(<[.,]> ?)+|( <[.,]>)+$", "", spelled.text.decode()).split("\n")
-    return [run for run in runs if " " in run]
+    return re.sub(r"(?m)^(<[.,]> ?)+|( <[.,]>)+$", "", spelled.text.decode()).split("\n")[:-1]
 
 
-def with_language(corpus: Corpus) -> tuple[Corpus, str]:
-    """The same corpus, and the language of its opening."""
-    opening: list[TextBatch] = []
-    for batch in corpus.batches:
-        opening.append(batch)
-        if sum(len(batch.text) for batch in opening) >= _OPENING_BYTES:
-            break
-    text = b"".join(batch.text[:_OPENING_BYTES] for batch in opening)[:_OPENING_BYTES]
-    lang = guess_language(text.decode(errors="ignore"))
-    return replace(corpus, batches=chain(opening, corpus.batches)), lang
+def phrases_as_words(terms: list[str], settings: Settings) -> list[str]:
+    """Like `as_words`, for only the terms that are more than one token."""
+    return [run for run in as_words(terms, settings) if " " in run]
 
 
 class _Words:

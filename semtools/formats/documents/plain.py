@@ -5,10 +5,20 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from semtools.corpus import Documents, TextBatch
-from semtools.formats.streams.sources import count_lines
+from semtools.formats.documents.books import (
+    without_boilerplate,
+    without_line_end_hyphens,
+    wrapping_of,
+)
+from semtools.formats.documents.options import ReadOptions
+from semtools.formats.streams.sources import Source, count_lines
+from semtools.runtime.progress import note
+from semtools.text.markup import LONGEST_TAG
 
 _WORD_END = re.compile(r"(?s).*[^\W_](?=[ \t\r])")
-_BLANK_LINES = re.compile(rb"\n(?:[ \t]*\n)+")
+_ANY_WORD_END = re.compile(r"(?s).*[^\W_](?=[^\w'’.\u0300-\u036f])")
+_OPEN_TAG = re.compile(rf"<[/!a-zA-Z][^<>]{{0,{LONGEST_TAG}}}\Z")
+_BLANK_LINES = re.compile(rb"\n(?:[ \t\f]*\n)+")
 _LOOK_BACK = 4096
 _LARGE = 1 << 19
 
@@ -24,9 +34,23 @@ class Origin(NamedTuple):
     group: str = ""
 
 
+def read_plain(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    """A document is a line; but a folder's file, and a paragraph of wrapped prose."""
+    unit = reading.unit or ("file" if reading.in_folder else None)
+    chunks = source.text(reading.chunk_bytes)
+    if unit in (None, "paragraph") and (wrapping := wrapping_of(source.opening)):
+        if unit is None:
+            note("reading wrapped prose by paragraphs; --unit line makes each line a document")
+        chunks, unit = wrapping.with_blank_lines(chunks), "paragraph"
+    if unit not in (None, "line"):
+        chunks = without_line_end_hyphens(chunks)
+    return plain_batches(chunks, origin, unit or "line")
+
+
 def plain_batches(chunks: Iterable[bytes], origin: Origin, unit: str) -> Iterator[TextBatch]:
     number = 1
-    for text in cut_after_words(_UNITS[unit](_without_last_newlines(chunks))):
+    chunks = _without_last_newlines(without_boilerplate(chunks), counts_lines=unit == "line")
+    for text in cut_after_words(_UNITS[unit](chunks)):
         finished = count_lines(text)
         count = finished + (not text.endswith(b"\n"))
         if unit == "file":
@@ -38,14 +62,22 @@ def plain_batches(chunks: Iterable[bytes], origin: Origin, unit: str) -> Iterato
         number += finished
 
 
-def _without_last_newlines(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """No chunk ends in a run of blank lines, and those that end the file are left out."""
-    blank = b""
+def _without_last_newlines(chunks: Iterable[bytes], counts_lines: bool) -> Iterator[bytes]:
+    """No chunk ends in a run of blank lines, and those that end the file are left out.
+
+    Of a long run of white space only the number of its lines is held.
+    """
+    blank, more_lines = b"", 0
     for chunk in chunks:
         if content := chunk.rstrip():
+            for done in range(0, more_lines if counts_lines else 0, _LARGE):
+                yield b"\n" * min(more_lines - done, _LARGE)
             yield blank + content
-            blank = b""
+            blank, more_lines = b"", 0
         blank += chunk[len(content) :]
+        if len(blank) > _LARGE:
+            lines = count_lines(blank)
+            blank, more_lines = b"\n" * min(lines, 2) + b" ", more_lines + max(lines - 2, 0)
 
 
 def _lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -80,9 +112,10 @@ def cut_after_words(chunks: Iterable[bytes]) -> Iterator[bytes]:
     for chunk in chunks:
         cut = chunk.rfind(b"\n") + 1
         if not cut and (len(chunk) >= _LARGE or len(held) > 1):
-            tail = chunk[-_LOOK_BACK:].decode(errors="ignore")
-            if word := _WORD_END.match(tail):
-                cut = len(chunk) - len(tail[word.end() :].encode())
+            cut = _word_end(chunk, _WORD_END)
+        if not cut and sum(map(len, held)) >= _LARGE:
+            # There is no white space to wait for, and memory must stay bounded.
+            cut = _word_end(chunk, _ANY_WORD_END) or len(chunk)
         if cut:
             yield b"".join([*held, memoryview(chunk)[:cut]])
             held = []
@@ -90,6 +123,15 @@ def cut_after_words(chunks: Iterable[bytes]) -> Iterator[bytes]:
             held.append(chunk[cut:])
     if held:
         yield b"".join(held)
+
+
+def _word_end(chunk: bytes, pattern: re.Pattern[str]) -> int:
+    """The end of a word late in the chunk and outside any tag; 0 if there is none."""
+    tail = chunk[-_LOOK_BACK:].decode(errors="ignore")
+    word = pattern.match(tail)
+    while word and (tag := _OPEN_TAG.search(tail, 0, word.end())):
+        word = pattern.match(tail, 0, tag.start())
+    return len(chunk) - len(tail[word.end() :].encode()) if word else 0
 
 
 def merge_small(batches: Iterable[TextBatch], size: int = _LARGE) -> Iterator[TextBatch]:

@@ -3,18 +3,19 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from semtools.corpus import Corpus, TextBatch
 from semtools.formats.detection import document_reader
 from semtools.formats.documents.batches import row_batches
+from semtools.formats.documents.excerpts import spread_excerpts
 from semtools.formats.documents.folders import DocumentFile, refuse_splits_as_classes
 from semtools.formats.documents.html import page_lists
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import (
     Origin,
     merge_small,
-    plain_batches,
 )
 from semtools.formats.documents.tokenized import tokenized_batches, tokenized_settings
 from semtools.formats.streams.sources import STANDARD_INPUT, Source
@@ -50,7 +51,8 @@ def read_corpus(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
         whole_files = tokenized.pop("unit", None) == "file"
     else:
         whole_files = reading.unit == "file" or (files[0].in_folder and reading.unit is None)
-    return Corpus(merge_small(batches(), reading.chunk_bytes // 2), tokenized, whole_files)
+    merged = merge_small(batches(), reading.chunk_bytes // 2)
+    return Corpus(merged, tokenized, whole_files, partial(spread_excerpts, files, reading))
 
 
 def _tokenized(source: Source) -> dict[str, str] | None:
@@ -75,11 +77,6 @@ def _batches(
         source.forget_encoding()
         return tokenized_batches(source, own)
     return read(source, origin, reading)
-
-
-def read_plain(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
-    unit = reading.unit or ("file" if reading.in_folder else "line")
-    return plain_batches(source.text(reading.chunk_bytes), origin, unit)
 
 
 def read_html_lists(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:

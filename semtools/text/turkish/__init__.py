@@ -1,0 +1,1 @@
+"""What Turkish needs beyond the general rules: suffixes, spelling and lemmas."""

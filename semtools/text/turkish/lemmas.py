@@ -1,0 +1,176 @@
+"""Turkish lemmas that cut inflection only.
+
+simplemma's dictionary gives a form's root: `suç` for `suçsuzların`. The lemma is the shortest stem,
+from that root on, after which the word holds nothing but inflection: `suçsuz`.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import TYPE_CHECKING
+
+from marisa_trie import Trie
+
+from semtools.text.turkish import word_lists
+from semtools.text.turkish.suffixes import (
+    AFTER_NOUN_MAKER,
+    AFTER_VERB_MAKER,
+    DECLENSION,
+    ENDS_LIKE_DERIVED_VERB,
+    MY_OR_YOUR,
+    NOUN_ENDINGS,
+    VERB_ENDINGS,
+    is_harmonic,
+    suffixed,
+)
+
+if TYPE_CHECKING:
+    from semtools.text.dictionary import Dictionary
+
+# The dictionary was drawn from a corpus, so a lemma's number of forms tells how common it is.
+_ESTABLISHED_FORMS = 20
+_COMMON_FORMS = 60
+# A word that the dictionary lacks may well be a name, so it loses only a long ending.
+_SHORTEST_GUESSED_ENDING = 3
+_SHORTEST_GUESSED_WORD = 7
+_SHORTEST_UNKNOWN_STEM = 4
+_LONGEST_WORD = 70
+
+_SOFTENED = {"p": "b", "ç": "c", "t": "d", "k": "ğ"}
+_PLURAL = re.compile("l[ae]r(?=.)")
+
+
+class Nouns:
+    """Listed nouns, each of which gathers its declined forms."""
+
+    def __init__(self, noun_of_stem: Mapping[str, str]) -> None:
+        self._noun_of = noun_of_stem
+        self._stems = Trie(noun_of_stem)
+
+    @classmethod
+    def of(cls, nouns: Iterable[str]) -> "Nouns":
+        return cls({stem: noun for noun in nouns for stem in (_softened(noun), noun)})
+
+    def declined_as(self, word: str) -> str | None:
+        """The longest noun of which this word is a form."""
+        for stem in reversed(self._stems.prefixes(word)):
+            # `yüzden` is not "your percent".
+            if DECLENSION.fullmatch(word, len(stem)) and word != stem + "n":
+                return self._noun_of[stem]
+        return None
+
+
+class TurkishLemmas:
+    def __init__(self, dictionary: "Dictionary") -> None:
+        self._dictionary = dictionary
+        self._nouns = Nouns(
+            {noun: noun for noun in word_lists.NOUNS.split()}
+            | {
+                stem: noun
+                for noun in word_lists.COMPOUNDS.split()
+                for stem in _compound_stems(noun)
+            }
+            | word_lists.OBLIQUE_STEMS
+        )
+        self._inflected = frozenset(word_lists.INFLECTED.split())
+        self._size = cache(dictionary.size)
+        self._is_verb = cache(self._is_conjugated)
+
+    def lemma(self, word: str) -> str:
+        if len(word) > _LONGEST_WORD:
+            return word
+        if not word.isalpha():
+            head, hyphen, last = word.rpartition("-")
+            return head + hyphen + self.lemma(last) if hyphen else word
+        if lemma := word_lists.IRREGULAR.get(word) or self._nouns.declined_as(word):
+            return lemma
+        root = self._dictionary.get(word)
+        if root == word:
+            return word
+        stem = (self._stem(word, root) if root else self._guess(word)) or word
+        if stem in self._inflected and stem != word and self._is_verb(stem):
+            # `dile` is a form of `dil`, so the verb goes by its infinitive.
+            return suffixed(stem, "mAk")
+        could_be_own = 0 < len(word) - len(stem) <= len("dır") and word not in self._inflected
+        return word if could_be_own and self._stands_alone(word, stem) else stem
+
+    def _stands_alone(self, word: str, stem: str) -> bool:
+        """Whether a word that could be a form of this stem is better read as one of its own."""
+        if self._dictionary.size(word) >= _ESTABLISHED_FORMS:
+            return True
+        if ENDS_LIKE_DERIVED_VERB.search(word, len(stem)):
+            return self._is_conjugated(word)
+        # `Helin` is likelier a name than "your heli".
+        return bool(MY_OR_YOUR.fullmatch(word, len(stem))) and 0 < self._size(stem) < _COMMON_FORMS
+
+    def _is_conjugated(self, stem: str) -> bool:
+        """Whether the dictionary holds two of the commonest forms that such a verb would have."""
+        forms = (suffixed(stem, ending) for ending in ("mAk", "mAyA", "DIğI"))
+        return sum(self._dictionary.get(form) is not None for form in forms) >= 2
+
+    def _stem(self, word: str, root: str, only_known_verbs: bool = False) -> str | None:
+        for start in _root_ends(word, root):
+            if NOUN_ENDINGS.fullmatch(word, start):
+                return root
+            if VERB_ENDINGS.fullmatch(word, start) and (
+                self._is_verb(root) or not only_known_verbs
+            ):
+                return root
+            if derived := self._derived_stem(word, start, only_known_verbs):
+                return derived
+        return None
+
+    def _derived_stem(self, word: str, start: int, only_known_verbs: bool) -> str | None:
+        ends = [(found.end(), False) for found in AFTER_NOUN_MAKER.finditer(word, start + 1)]
+        ends += [(found.end(), True) for found in AFTER_VERB_MAKER.finditer(word, start + 1)]
+        rare_verb = None
+        for end, makes_verb in sorted(ends):
+            stem = word[:end]
+            if not makes_verb and NOUN_ENDINGS.fullmatch(word, end):
+                return stem[:-1] + "k" if stem[-1] == "ğ" else stem
+            if makes_verb and VERB_ENDINGS.fullmatch(word, end):
+                if word.startswith("yor", end):
+                    stem = suffixed(stem[:-1], "A")
+                if self._is_verb(stem):
+                    return stem
+                rare_verb = stem
+        return None if only_known_verbs else rare_verb
+
+    def _guess(self, word: str) -> str | None:
+        """The lemma of a word that the dictionary lacks, if its ending leaves little doubt."""
+        if len(word) < _SHORTEST_GUESSED_WORD:
+            return None
+        known_forms = reversed(self._dictionary.prefixes(word)[-4:])
+        for root in dict.fromkeys(filter(None, map(self._dictionary.get, known_forms))):
+            stem = self._stem(word, root, only_known_verbs=True)
+            if stem and (stem != root or self._size(root) >= _ESTABLISHED_FORMS):
+                is_long = len(word) - len(stem) >= _SHORTEST_GUESSED_ENDING
+                return stem if is_long and is_harmonic(word, len(stem)) else None
+        for plural in _PLURAL.finditer(word, _SHORTEST_UNKNOWN_STEM):
+            if NOUN_ENDINGS.fullmatch(word, plural.start()) and is_harmonic(word, plural.start()):
+                return word[: plural.start()]
+        return None
+
+
+def _softened(stem: str) -> str:
+    return stem[:-1] + _SOFTENED.get(stem[-1], stem[-1])
+
+
+def _compound_stems(compound: str) -> set[str]:
+    """`işbirliğ` and `işbirlik` for `işbirliği`."""
+    stem = compound[:-1]
+    return {stem, re.sub("ğ$", "k", stem)}
+
+
+def _root_ends(word: str, root: str) -> Iterator[int]:
+    """Where the root may end in the word, given the changes that suffixes cause."""
+    size = len(root)
+    # Its last letter may change: kitap, kitabı; başla, başlıyor.
+    if size > 1 and word.startswith(root[:-1]):
+        yield size
+        # hak, hakkı
+        if word[size - 1 : size] == word[size : size + 1]:
+            yield size + 1
+    # ağız, ağzı
+    elif size > 3 and word.startswith(root[:-2]):
+        yield size - 1

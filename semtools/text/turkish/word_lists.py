@@ -1,0 +1,40 @@
+"""Common Turkish words whose lemma no rule can tell. The lists are model-written."""
+
+# Nouns that look like forms of a verb or of a shorter noun. Each gathers its own declension.
+NOUNS = """açıklama aksama anlaşma arama araştırma atama aydınlatma ayaklanma birleşme beslenme
+    boşanma buluşma büyüme çalışma çarpışma çatışma dalgalanma dayanışma değerlendirme deneme
+    düzeltme düzenleme eleme gecikme gelişme genelleme görüşme güncelleme haberleşme harcama
+    hesaplama ilerleme inceleme işletme kalkınma kamulaştırma kanama karşılaşma kısaltma kısıtlama
+    konaklama konuşma koruma kovuşturma kutlama oylama ödeme önerme özelleştirme patlama pazarlama
+    planlama savunma sınırlama sıralama soruşturma sözleşme suçlama tartışma tutuklama ulaştırma
+    uygulama uzlaşma yapılanma yargılama yarışma yazışma yüzme zehirlenme yüzde"""
+
+# Their own lemmas: particles, postpositions, and names, which are inflected after an apostrophe.
+_WHOLE = """ise idi imiş iken hakkında tarafından yüzden yüzünden onlarca içişleri dışişleri barbara
+    benzema biden dalaman dersim fortuna hama hariri havana kurtulmuş montana nevada obama platini
+    soyuz"""
+
+# Compounds that end in a possessive, which their plural and their derivatives do without.
+COMPOUNDS = """akşamüstü anaokulu atasözü balayı basımevi bilinçaltı birbiri cemevi cezaevi
+    cumhurbaşkanı demiryolu dereotu doğumevi elebaşı gökyüzü göktaşı gözaltı gözdağı gözlemevi
+    gözyaşı güvenoyu haftasonu halkevi halkoyu hanehalkı havaalanı havalimanı havayolu hepsi
+    huzurevi insanoğlu işadamı işbirliği işgücü işyeri kafatası kamuoyu karayolu kartopu kitabevi
+    konukevi köpekbalığı malvarlığı milletvekili modaevi orduevi öğretmenevi semizotu soyadı
+    yayınevi yeraltı yeryüzü yılbaşı yıldönümü yurtdışı yurtiçi zeytinyağı"""
+
+# Stems that only inflection shows.
+OBLIQUE_STEMS = {"bun": "bu", "şun": "şu", "onlar": "o", "suy": "su"}
+
+IRREGULAR = {
+    "bana": "ben",
+    "sana": "sen",
+    "seni": "sen",
+    **dict.fromkeys(["ona", "onda", "ondan", "onunla"], "o"),
+    **{word: word for word in _WHOLE.split()},
+}
+
+# Far more often a form of a shorter word than the dictionary's rare headword of that spelling.
+INFLECTED = """ağı akla alacak alındı amaçla aya bakın bende bıçakla bilir boşa bulan buna çeker
+    çıktı der dile duyar düşünür eder edip ele eti gaza girdi görmüş göze hakkı hale halka içim
+    inanır işe kalan kana kurula kurulu okumuş okuyan olabilir olmaz olmuş olur ona oranla oyla
+    ölmüş peşinde puanla seçilmiş testi tipi tura vardır verdi yerin yıldır"""
