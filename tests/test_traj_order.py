@@ -48,8 +48,9 @@ def test_equals_the_excess_over_every_shuffle(sh):
     shares = naive_shares(points)
     p, q = (np.array([each[name] for name in columns]) for each in (shares, shuffles))
     q /= 5040
-    assert set(shares) <= set(columns) and len(set(columns)) == len(columns)
-    np.testing.assert_allclose(values, (p - q) / np.sqrt(q + 0.002), atol=1e-6)
+    assert {"a <.>", "<,> a", "~~b <?>", "sentence4", "clause1"} <= set(shares) & set(columns)
+    assert len(set(columns)) == len(columns) == 2 * 3 * 3 + 6 * 6 - 4 + 2 * 16
+    np.testing.assert_allclose(values, (p - q) / np.sqrt(q + 0.002), atol=6e-5)
 
 
 def test_long_sentences_have_the_mean_0_when_shuffled(sh):
@@ -70,7 +71,7 @@ def test_a_text_longer_than_any_buffer(sh):
     # A quarter of the steps, against 1/2 * 1/4 by chance; and 1/4 * (3/4)^3 * 1/4 for the span.
     for name, chance in (("~~a ~~b", 1 / 8), ("sentence3", 27 / 1024)):
         expected = (0.25 - chance) / (chance + 0.002) ** 0.5
-        assert values[1, columns.index(name)] == pytest.approx(expected, 1e-4)
+        assert values[1, columns.index(name)] == pytest.approx(expected, abs=1e-4)
 
 
 def test_short_texts_and_samples(sh):
@@ -88,7 +89,7 @@ def test_keys_that_differ_in_case_get_columns_of_their_own(sh):
 
 def test_regions_are_groups_of_like_words_named_by_the_commonest():
     rng, words = np.random.default_rng(0), [f"w{n}" for n in range(6000)]
-    for regions, count, own in ((broad_regions, 24, 0), (fine_regions, 128, 128)):
+    for regions, count, own in ((broad_regions, 16, 0), (fine_regions, 128, 128)):
         groups = np.arange(6000) % count
         vectors = np.eye(count)[groups] + rng.normal(scale=0.01, size=(6000, count))
         of_point, names = regions(words, vectors)

@@ -81,7 +81,7 @@ def trajectory_tables(
     settings = text_settings(text.settings) | ({"counts": "raw"} if options.raw_counts else {})
     all_paths = background(all_paths)
     if options.order:
-        order = Order(keys, vectors)
+        order, settings["order"] = Order(keys, vectors), "yes"
         columns, blocks = order.columns, _described(order, all_paths)
     elif options.flow:
         words = options.point_words

@@ -24,6 +24,10 @@ from semtools.trajectories.regions import (
 
 # Keeps the rarest kinds of step, which are mostly noise, from weighing the most.
 _SMOOTHING = 0.002
+# Steps between fine regions are too sparse to count, so only those to and from these are.
+_LANDMARKS = ("<rare>", "<,>", "<.>")
+# Far finer than the noise of any text, and half the digits to print.
+_DECIMALS = 4
 # The fewest words between two marks, for each bin of the lengths of sentences and of clauses.
 _SPAN_BINS = np.array([1, 2, 3, 4, 5, 7, 9, 11, 14, 17, 21, 26, 32, 40, 54, 79])
 _SPANS = {"sentence": SENTENCE, "clause": PUNCTUATION}
@@ -63,7 +67,7 @@ class Order:
         words = _distinct(words)
         bands, broad = frequency_bands(words), broad_regions(words, vectors)
         fine = fine_regions(words, vectors)
-        fine_words = np.full(len(bands.names), len(fine.names) - len(MARKS))
+        fine_words = (len(fine.names) - len(MARKS)) * np.isin(bands.names, _LANDMARKS)
         # Marks that touch become one token, so no text has a step from one to another.
         unmarked = len(broad.names) - np.repeat([0, 2], [len(broad.names) - 2, 2])
         self.columns: list[str] = []
@@ -112,7 +116,8 @@ def _distinct(words: Sequence[str]) -> Sequence[str]:
 @inline
 def _excess(share: float, shuffled_share: float) -> float:
     difference = np.float32(share - shuffled_share)
-    return float(difference / np.sqrt(np.float32(shuffled_share + _SMOOTHING)))
+    excess = difference / np.sqrt(np.float32(shuffled_share + _SMOOTHING))
+    return float(np.rint(excess * np.float32(10**_DECIMALS)) / 10**_DECIMALS)
 
 
 @kernel
