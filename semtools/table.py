@@ -15,7 +15,7 @@ from semtools.sparse.csr import Csr
 
 Kind: TypeAlias = Literal["counts", "similarities", "space", "features"]
 ColumnKind: TypeAlias = Literal["documents", "classes", "other"]
-FeatureKind: TypeAlias = Literal["trajectory", "pooled", "frequencies"]
+FeatureKind: TypeAlias = Literal["trajectory", "order", "pooled", "frequencies"]
 
 # The names under which files keep a table's typed fields among its settings.
 _STORED_FIELDS = ("columns", "pruned", "partial", "features", "space")

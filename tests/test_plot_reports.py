@@ -8,6 +8,7 @@ from pictures import texts_of
 from PIL import Image
 
 import semtools
+from semtools.formats.streams.header import FAILURE_MARK
 from semtools.plots.palette import nth_style
 from semtools.report import Report
 
@@ -113,6 +114,7 @@ def test_the_band_is_divided_as_the_text_is(sh):
         ("", KEYWORDS.partition("\n")[0] + "\n", 1, "no rows"),
         ("", KEYWORDS.replace("20.0", "nan"), 1, "column 'score'"),
         ("", KEYWORDS[:-12], 1, "cut off"),
+        ("", KEYWORDS.encode() + FAILURE_MARK, 1, "wrote it failed"),
         ("", SAMPLES.replace("300\t500", "500\t300"), 1, "end after its start"),
         ("--kind dendrogram", KEYWORDS, 2, "drawn as bars"),
         ("--tsv", SAMPLES, 2, "not reports"),

@@ -48,6 +48,9 @@ def default_scale(table: Table) -> str:
     if table.kind == "space" or table.feature_kind == "pooled":
         is_map = table.settings.get("method") == "mds" or len(table.columns) <= _MOST_MAP_DIMENSIONS
         return "none" if is_map else "unit"
+    if table.feature_kind == "order":
+        # They share one unit, and z-scores would blow the rare steps up.
+        return "unit"
     if table.feature_kind == "frequencies":
         return "cosine-delta"
     return "standard" if table.kind == "features" and not table.is_foreign else "none"

@@ -47,6 +47,7 @@ _RANKINGS = {
     "phrase count score": Ranking(None, "phrase", "score", "phrase score"),
     "query word score": Ranking("query", "word", "score", "score against the query"),
     "query id score": Ranking("query", "id", "score", "score against the query"),
+    "word score neighbours": Ranking(None, "word", "score", "change between the two spaces"),
     "word form count": Ranking("word", "form", "count", "count"),
 }
 _PREDICTIONS = "id predicted score"
@@ -54,7 +55,6 @@ _UNDRAWABLE = {
     "id cluster": "these are clusters; draw the table that was clustered, with them as --labels",
     "cluster size members": "these are sets; draw the table, with --labels from plain sem-cluster",
     "id label left match right": "this is a concordance, which has no picture; read it as text",
-    "word score neighbours": "these are changed words, which have no picture; draw either space",
     "label precision recall": "these are scores, which have no picture; draw --report confusion",
     "classifier accuracy": "these are scores, which have no picture; draw --report confusion",
     "id step word": "these are a path's steps; draw the text itself, with sem-plot -s SPACE TEXT",
