@@ -4,6 +4,7 @@ import os
 import select
 import signal
 import subprocess
+import sys
 
 import pytest
 from support import environment
@@ -191,6 +192,13 @@ def test_a_stage_that_fails_makes_the_next_fail(sh):
     assert "command that wrote it failed" in result.err and not (sh.folder / "c.npz").exists()
     sh("echo before > log; sem-tokenize --plain good.txt bad.txt >> log", status=1)
     assert (sh.folder / "log").read_text() == "before\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can flag an empty pipe")
+@pytest.mark.parametrize("second", ["SEM_SPACE=s.npz sem-sim a", "sem-cooc a.tsv -"])
+def test_other_input_does_not_make_up_for_a_stage_that_wrote_nothing(sh, files, second):
+    assert "should write it failed" in sh.fails(f"sem-embed missing | {second}")
+    assert sh(f"true | {second}").raw
 
 
 @pytest.mark.parametrize(

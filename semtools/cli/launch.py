@@ -16,7 +16,7 @@ from types import FrameType
 from typing import NoReturn
 
 from semtools.errors import SemError, escaped
-from semtools.runtime import process
+from semtools.runtime import pipes, process
 
 COMMANDS = (
     "tokenize", "phrases", "cooc", "sim", "embed", "traj", "classify", "cluster", "plot", "eval",
@@ -40,8 +40,10 @@ def run(command: str) -> NoReturn:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, _unwind)
-        status = _status_of(command)
+        if status := _status_of(command):
+            pipes.flag_failure(1)
     except _Signalled as stop:
+        pipes.flag_failure(1)
         # Dying of the signal itself lets a shell loop or make stop too.
         signal.signal(stop.args[0], signal.SIG_DFL)
         os.kill(os.getpid(), stop.args[0])

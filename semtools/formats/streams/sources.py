@@ -20,6 +20,7 @@ import webencodings
 from semtools.errors import SemError, UsageError
 from semtools.formats.streams.claims import check_input
 from semtools.formats.streams.header import FAILURE_MARK, declared_kind
+from semtools.runtime.pipes import is_flagged
 from semtools.runtime.spilling import MemoryBudget
 
 STANDARD_INPUT = "-"
@@ -89,6 +90,10 @@ class Source:
         self.head = self._read(_HEAD_BYTES)
         # Whether the head is all there is.
         self.is_short = len(self.head) < _HEAD_BYTES
+        if not self.head and is_flagged(self._file.fileno()):
+            raise self.error(
+                "it is empty, since the command that should write it failed; mend that"
+            )
         check_input(self.name, status, is_archive=self.head.startswith(b"PK\3\4"))
 
     def __enter__(self) -> "Source":
@@ -260,10 +265,10 @@ def count_lines(text: bytes) -> int:
 
 
 def has_piped_input(wait: bool) -> bool:
-    """Whether standard input is a pipe or a file; with `wait`, one that turns out not empty."""
+    """Whether standard input is a pipe or a file; with `wait`, one that was meant to hold data."""
     mode = os.fstat(0).st_mode if sys.stdin else 0
     is_piped = stat.S_ISFIFO(mode) or stat.S_ISREG(mode) or stat.S_ISSOCK(mode)
-    return is_piped and (not wait or bool(_standard_input().peek(1)))
+    return is_piped and (not wait or bool(_standard_input().peek(1)) or is_flagged(0))
 
 
 def _open(path: str) -> Any:
