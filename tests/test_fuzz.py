@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import samples
+from reading import documents
 
 from semtools.api.table_input import open_table
 from semtools.api.text_input import TextOptions
@@ -108,6 +110,30 @@ def test_table_readers(sh, source, to):
 )
 def test_document_readers(tmp_path, name, seed):
     fuzz(tmp_path / name, seed.encode(), read_documents)
+
+
+@pytest.mark.parametrize(
+    "name", ["TEI", "RECORDS", "VERTICAL", "WIKI", "SUBRIP", "WEBVTT", "SUBSTATION", "ARFF"]
+)
+def test_corpus_formats(tmp_path, name):
+    fuzz(tmp_path / "d", getattr(samples, name).encode(), documents)
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        lambda: b"ham\tsee you\nspam\twin now\n",
+        lambda: b'[{"body": "a b", "mood": 1, "x": {"y": []}}, {"body": "c d"}]',
+        lambda: b'<news id="n"><label>x</label><lead>a <q>b</q></lead></news>',
+        lambda: b"a\tNN\nb\tVB\n.\tSENT\n\nc\tNN\n!\tSENT\n",
+        lambda: samples.workbook([["text", "label"], ["a b", 1], ["c", 2.5]]),
+        lambda: samples.parquet({"text": ["a b", None, "c"], "label": [1, 2, 1]}),
+        lambda: samples.word("<w:p><w:r><w:t>a b</w:t></w:r></w:p>"),
+    ],
+    ids=["labelled", "json", "xml", "tagged", "workbook", "parquet", "word"],
+)
+def test_other_document_readers(tmp_path, seed):
+    fuzz(tmp_path / "d", seed(), documents)
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def convert(
 
 def _describe(path: str) -> dict[str, str]:
     with Source(path) as source:
-        if settings := tokenized_settings(source.opening.partition("\n")[0]):
+        if settings := tokenized_settings(source):
             return {"kind": "documents", **_readable(settings)}
         if not NPZ.test(source):
             return _table_properties(read_as_saved(source))

@@ -21,7 +21,7 @@ def load(path: File) -> Any:
     The result is wholly in memory, so the file may change afterwards.
     """
     with Source(path := FileName(os.fspath(path))) as source:
-        if tokenized_settings(source.opening.partition("\n")[0]):
+        if tokenized_settings(source):
             text = TextOptions().open(path, opened={path: source})
             corpus = text.corpus
             return Tokenized(corpus.batches, text.settings, corpus.whole_files, False).collected()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from semtools.corpus import TextBatch
 from semtools.formats import shapes
 from semtools.formats.documents.options import ReadOptions
+from semtools.formats.documents.tokenized import tokenized_settings
 from semtools.formats.streams.header import declared_kind
 from semtools.formats.streams.sources import Source
 
@@ -134,6 +135,7 @@ MARKED = (
 )
 # Signs that a list or a table may show by chance, and that count only where documents may come.
 LIKELY = (
+    Format("tokenised text", tokenized_settings, documents="reader:read_tokens"),
     OUR_TABLE,
     VECTORS._replace(test=shapes.is_vectors),
     Format(
@@ -252,7 +254,8 @@ def require_rows(source: Source, wanted: str, way_out: str = "give text, TSV or 
     found = _marked(source)
     if not found and (likely := _first(LIKELY, source)):
         # A list may begin with <s> or {, but not with a whole page or record.
-        is_markup = likely.name in ("HTML", "JSON", "JSON Lines") or source.suffix == ".xml"
+        is_xml = source.suffix == ".xml" or source.opening.startswith("<?xml")
+        is_markup = is_xml or likely.name in ("HTML", "JSON", "JSON Lines")
         found = likely if is_markup else None
     if found:
         raise source.error(f"this is {found.name}, not {wanted}; {found.way_out or way_out}")

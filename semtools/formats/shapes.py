@@ -99,8 +99,12 @@ def is_features(source: Source, fields: Fields) -> bool:
     header = list(map(column_name, layout.sample[0].cells)) if layout else []
     if not {*TEXT, "tokens"}.isdisjoint(header):
         return False
-    if not source.is_sheet and may_be_vectors(source) and len(header) > 1:
-        return True
+    if not source.is_sheet and may_be_vectors(source):
+        # Prose too may end a line with a number, but not every line.
+        lines = opening_lines(source)
+        is_alone = len(lines) == 1 and trailing_numbers(lines[0]) < len(lines[0].split()) - 1
+        if all(map(trailing_numbers, lines)) and not is_alone:
+            return True
     if not layout or layout.width < 2 or (layout.width == 2 and _has_prose(layout)):
         return False
     label_names = (*LABEL, column_name(fields.label or "label"))
@@ -201,9 +205,9 @@ def is_vertical(source: Source) -> bool:
     if not source.opening[:100].lstrip().startswith("<"):
         return False
     lines = [line for line in source.opening.split("\n", 500)[:500] if line.strip()]
-    tokens = [line.partition("\t")[0] for line in lines if not _TAG.fullmatch(line)]
+    tokens = [line for line in lines if not _TAG.fullmatch(line)]
     has_unit = re.search(r"(?m)^<(text|doc|s|p)[ >]", source.opening)
-    words = sum(" " not in token and "><" not in token for token in tokens)
+    words = sum(line.partition("\t")[0].count(" ") <= 2 * ("\t" in line) for line in tokens)
     has_inline_tags = any(re.search(r">.*</", line) for line in lines if "\t" not in line)
     return bool(
         has_unit and not has_inline_tags and words >= max(2, 0.9 * len(tokens), 0.3 * len(lines))

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 
 from semtools.corpus import TextBatch
-from semtools.formats.documents.batches import Record, record_batches
+from semtools.formats.documents.batches import row_batches
+from semtools.formats.documents.columns import find_places
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin
 from semtools.formats.streams.sources import Source
@@ -17,6 +19,8 @@ from semtools.formats.tables.arff import (
     unquoted,
 )
 
+_SAMPLE_ROWS = 200
+
 
 def read_arff(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
     lines = enumerate(source.lines(), 1)
@@ -27,19 +31,25 @@ def read_arff(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[
         fields = replace(fields, label=attributes[label_at].name)
     if len(strings) == 1 and not fields.text:
         fields = replace(fields, text=strings[0])
+    width = len(attributes)
     # A sparse row leaves out each first nominal value.
-    blank = {attribute.name: next(iter(attribute.values), "") for attribute in attributes}
+    blank = [next(iter(attribute.values), "") for attribute in attributes]
 
-    def records() -> Iterator[Record]:
+    def rows() -> Iterator[list[str]]:
         for line, _, tokens in read_data(source, lines):
-            record = dict(blank)
+            if len(tokens) == width and tokens[0] != "{":
+                yield ["" if token == MISSING else unquoted(token) for token in tokens]
+                continue
+            row = blank.copy()
             try:
-                for at, token in row_cells(tokens, len(attributes)).items():
-                    record[attributes[at].name] = "" if token == MISSING else unquoted(token)
+                for at, token in row_cells(tokens, width).items():
+                    row[at] = "" if token == MISSING else unquoted(token)
             except (ValueError, IndexError):
-                raise source.error(
-                    "this row does not match the attributes; mend it", line
-                ) from None
-            yield line, record
+                problem = "this row does not match the attributes; mend it"
+                raise source.error(problem, line) from None
+            yield row
 
-    return record_batches(source, origin, replace(reading, fields=fields), records())
+    sample = list(islice(rest := rows(), _SAMPLE_ROWS))
+    names = [attribute.name for attribute in attributes]
+    places = find_places(source, replace(reading, fields=fields), names, sample, bool(origin.label))
+    return row_batches(chain(sample, rest), origin, places)

@@ -67,7 +67,7 @@ def record_batches(
 
 def _record_rows(
     source: Input, origin: Origin, reading: ReadOptions, records: Iterator[Record]
-) -> Iterator[list[str]]:
+) -> Iterator[tuple[str, str, str, str]]:
     if any("." in name for name in vars(reading.fields).values() if name):
         records = ((line, _flattened(record)) for line, record in records)
     sample, size = [], 0
@@ -89,9 +89,18 @@ def _record_rows(
                 key or late.get(role)
                 for key, role in zip(keys[:3], Places._fields[:3], strict=True)
             ]
-        if keys[3] not in record or isinstance(record[keys[3]], dict | list):
-            raise source.error(f"this record has no text in '{keys[3]}'; mend or remove it", line)
-        yield [_cell(record.get(key)) if key else "" for key in keys]
+        text = record.get(keys[3], record)
+        if not isinstance(text, str):
+            if isinstance(text, dict | list):
+                raise source.error(f"a record has no text in '{keys[3]}'; mend or remove it", line)
+            text = _cell(text)
+        name, label, group = record.get(keys[0]), record.get(keys[1]), record.get(keys[2])
+        yield (
+            "" if name is None else _cell(name),
+            "" if label is None else _cell(label),
+            "" if group is None else _cell(group),
+            text,
+        )
 
 
 def record_keys(

@@ -38,7 +38,7 @@ def document_layout(source: Source, fields: Fields) -> Layout | None:
     layout = find_layout(source, is_header, quiet=True)
     if layout is None or layout.has_header:
         return layout
-    if layout.delimiter != "\t" and is_header([source.opening.lstrip().partition("\n")[0]]):
+    if is_header([source.opening.lstrip().partition("\n")[0]]):
         # One column, whose texts happen to hold the same number of commas.
         return find_layout(source, is_header, "\t", quiet=True)
     return replace(layout, has_header=_starts_with_header(layout, fields))

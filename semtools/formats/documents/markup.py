@@ -55,6 +55,15 @@ def xml_parser(source: Source) -> Any:
     return parser
 
 
+def attribute_fields(attributes: dict[str, str]) -> dict[str, str]:
+    """Those that say something of the document, with `xml:id` as `id`."""
+    return {
+        name.removeprefix("xml:"): value
+        for name, value in attributes.items()
+        if not name.startswith(("xmlns", "xsi:", "xml:lang", "xml:space"))
+    }
+
+
 def feed(source: Source, parser: Any, chunks: Iterable[bytes]) -> Iterator[None]:
     """Parse the chunks, pausing after each so that the caller can take what it has gathered."""
     try:

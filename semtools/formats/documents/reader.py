@@ -27,7 +27,7 @@ def read_corpus(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
     if reading.labels == "needed":
         refuse_splits_as_classes(files)
     first = reading.open(files[0].path)
-    tokenized = _tokenized(first)
+    tokenized = tokenized_settings(first)
 
     by_place = {False: reading, True: replace(reading, in_folder=True)}
 
@@ -55,28 +55,24 @@ def read_corpus(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
     return Corpus(merged, tokenized, whole_files, partial(spread_excerpts, files, reading))
 
 
-def _tokenized(source: Source) -> dict[str, str] | None:
-    is_candidate = "tokens[" in source.opening[:40]
-    return tokenized_settings(source.opening.partition("\n")[0]) if is_candidate else None
-
-
 def _batches(
     source: Source,
     origin: Origin,
     reading: ReadOptions,
     tokenized: Settings | None,
 ) -> Iterator[TextBatch]:
-    own = _tokenized(source)
-    if not own:
-        read = document_reader(source, reading)
+    read, own = document_reader(source, reading), tokenized_settings(source)
     if own != tokenized and differences(own or {}, tokenized or {}, TEXT_KEYS):
         ways = (f"tokenised with {describe(s, s)}" if s else "raw text" for s in (own, tokenized))
         raise source.error("this is {} and the first input is {}; give one kind".format(*ways))
-    if own:
-        # We wrote it, whatever the raw text was in.
-        source.forget_encoding()
-        return tokenized_batches(source, own)
     return read(source, origin, reading)
+
+
+def read_tokens(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    settings = tokenized_settings(source) or {}
+    # We wrote it, whatever the raw text was in.
+    source.forget_encoding()
+    return tokenized_batches(source, settings)
 
 
 def read_html_lists(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
@@ -85,9 +81,8 @@ def read_html_lists(files: Sequence[DocumentFile], reading: ReadOptions) -> Corp
     def items() -> Iterator[tuple[str, str, str, str]]:
         for path, origin, _ in files:
             with reading.open(path) as source:
-                if not _tokenized(source):
-                    document_reader(source, reading)
-                if _tokenized(source) or "<" not in source.opening:
+                document_reader(source, reading)
+                if tokenized_settings(source) or "<" not in source.opening:
                     raise source.error(
                         "--context html needs raw HTML pages; give the pages themselves"
                     )

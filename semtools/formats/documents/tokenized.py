@@ -15,7 +15,13 @@ _HEADER = re.compile(r"\ufeff?id\tlabel\t(group\t)?(tokens\[.*\])")
 _ONE_CELL = str.maketrans("\t\n\r", "   ")
 
 
-def tokenized_settings(line: str) -> dict[str, str] | None:
+def tokenized_settings(source: Source) -> dict[str, str] | None:
+    """The settings, if sem-tokenize wrote this."""
+    is_candidate = "tokens[" in source.opening[:40]
+    return _header_settings(source.opening.partition("\n")[0]) if is_candidate else None
+
+
+def _header_settings(line: str) -> dict[str, str] | None:
     """The settings, if this line is a header."""
     match = _HEADER.fullmatch(line)
     settings = split_settings(match[2])[1] if match else {}
@@ -59,7 +65,7 @@ def tokenized_batches(source: Source, settings: Settings) -> Iterator[TextBatch]
         for row in rows:
             line += 1
             cells = row.split(b"\t", width - 1)
-            if b"tokens[" in row and (other := tokenized_settings(row.decode())):
+            if b"tokens[" in row and (other := _header_settings(row.decode())):
                 if difference := differences(settings, other, TEXT_KEYS):
                     problem = "text tokenised with {} goes on with {}; tokenise it all one way"
                     raise source.error(problem.format(*difference), line)

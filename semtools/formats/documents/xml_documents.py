@@ -1,10 +1,9 @@
 """Documents in XML: TEI, collections of records, and any other file as one text."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 
 from semtools.corpus import TextBatch
@@ -18,6 +17,7 @@ from semtools.formats.documents.batches import (
     running_batches,
 )
 from semtools.formats.documents.markup import (
+    attribute_fields,
     feed,
     under_one_root,
     use_declared_encoding,
@@ -25,38 +25,53 @@ from semtools.formats.documents.markup import (
 )
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin
-from semtools.formats.documents.xml_text import BLOCKS, PARAGRAPHS, WORDS, XmlText, local_name
+from semtools.formats.documents.tei import TEI_ROOTS, tei_parts
+from semtools.formats.documents.xml_text import (
+    ANY_DEPTH,
+    BLOCKS,
+    PARAGRAPHS,
+    WORDS,
+    XmlText,
+    local_name,
+)
 from semtools.formats.streams.records import clean, column_name
 from semtools.formats.streams.sources import Source
 
-_TEI = ("tei", "tei.2")
 _RECORDS = ("doc", "document", "article", "record", "item", "entry", "row", "post", "review")
 _DEEPEST_RECORD = 4
-_HAS_NO_LETTER = re.compile(r"[\W\d_]*")
+_RUNNING = PARAGRAPHS | WORDS | {"div"}
+_MUCH_TEXT = 1000
+# A small tree stays in the processor's cache, and gives the garbage collector little to walk.
+_TREE_BYTES = 1 << 16
 
 
 def read_xml(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
     use_declared_encoding(source)
     source.look_further()
     root = _opening_tree(source)
-    is_tei = any(local_name(top.tag) in (*_TEI, "teicorpus") for top in root)
+    is_tei = any(local_name(top.tag) in (*TEI_ROOTS, "teicorpus") for top in root)
     if not is_tei and (record := _record_element(root, source.is_short)):
         return record_batches(source, origin, reading, _records(source, reading, *record))
-    parts = _tei(source, origin, reading) if is_tei else _whole(source, origin, reading, root)
+    parts = tei_parts(source, origin, reading) if is_tei else _whole(source, origin, reading, root)
     return running_batches(parts, origin, reading.unit)
+
+
+def _tree_parser(source: Source) -> tuple[Any, TreeBuilder, Element]:
+    """A parser, its builder, and the element under which the tree can be watched as it grows."""
+    parser, builder = xml_parser(source), TreeBuilder()
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler = builder.data
+    return parser, builder, builder.start("", {})
 
 
 def _opening_tree(source: Source) -> Element:
     """As much of the tree as the opening holds. Its faults are reported when it is read again."""
-    parser, builder = xml_parser(source), TreeBuilder()
-    root = builder.start("", {})
-    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
-    parser.CharacterDataHandler = builder.data
+    parser, builder, above = _tree_parser(source)
     with suppress(SemError):
-        next(feed(source, parser, islice(under_one_root([source.opening.encode()]), 1)))
+        next(feed(source, parser, under_one_root([source.opening.encode()])))
     # The builder holds back text until the next tag.
     builder.start("", {})
-    return root[0] if len(root) else root
+    return above[0]
 
 
 def _size(element: Element) -> int:
@@ -82,68 +97,59 @@ def _record_element(root: Element, is_whole: bool) -> tuple[str, int] | None:
     return None
 
 
-def _fields(attributes: dict[str, str]) -> dict[str, str]:
-    return {
-        name.removeprefix("xml:"): value
-        for name, value in attributes.items()
-        if not name.startswith(("xmlns", "xsi:", "xml:lang", "xml:space"))
-    }
-
-
 def _records(source: Source, reading: ReadOptions, tag: str, depth: int) -> Iterator[Record]:
     """Each record's attributes and children; if it holds running text, that as `text`."""
-    given = [column_name(name) for name in vars(reading.fields).values() if name]
-    not_text = {"id", *CLASS, *LIKE_CLASS, *GROUP, *given}
-    done: list[Record] = []
-    fields: dict[str, str] = {}
-    running: list[str] = []
-    is_inside = is_running = False
-    outside = 0
+    not_text, text, left_out = _field_names(reading), XmlText(source, reading), 0
 
-    def take_own_text() -> None:
-        nonlocal is_running
-        running.append(own := text.take())
-        is_running = is_running or bool(own.strip())
+    def text_of(element: Element) -> str:
+        if not len(element):
+            return element.text or ""
+        return "\n\n".join(filter(None, map(str.strip, text.of_tree(element).split("\n"))))
 
-    def start(name: str, attributes: dict[str, str], at: int) -> None:
-        nonlocal fields, running, is_inside, is_running, outside
-        if at == depth and name == tag:
-            outside += len(text.take().strip())
-            fields, running, is_inside, is_running = _fields(attributes), [], True, False
-        elif at > depth and is_inside:
-            take_own_text()
-
-    def end(name: str, at: int) -> None:
-        nonlocal is_inside, is_running
-        if is_inside and at > depth:
-            value, key = text.take(), local_name(name)
-            if key in PARAGRAPHS or key in WORDS or key == "div":
+    for element in _elements(source, depth):
+        if element.tag != tag:
+            left_out += _size(element)
+            continue
+        fields = attribute_fields(element.attrib)
+        is_running = bool(element.text and not element.text.isspace())
+        for child in element:
+            if local_name(child.tag) in _RUNNING or (child.tail and not child.tail.isspace()):
                 is_running = True
+            elif child.tag in fields:
+                fields[child.tag] += "\n\n" + text_of(child)
             else:
-                fields[name] = f"{fields[name]}\n{value}" if name in fields else value
-            running.append("\n" if key in not_text else value)
-        elif is_inside:
-            take_own_text()
-            if is_running and not any(name.lower() in TEXT for name in fields):
-                fields["text"] = "".join(running)
-            record = {name: _paragraphs(value) for name, value in fields.items()}
-            if record:
-                done.append((text.parser.CurrentLineNumber, record))
-            is_inside = False
-
-    text = XmlText(source, reading, start, end, deepest=depth + 1)
-    for _ in feed(source, text.parser, under_one_root(source.text())):
-        yield from done
-        done.clear()
-        outside += 0 if is_inside else len(text.take().strip())
-    if outside > 1000:
-        reading.note(source, f"each <{tag}> is a document, and the text between them is left out")
+                fields[child.tag] = text_of(child)
+        if is_running and not any(name.lower() in TEXT for name in fields):
+            for child in element:
+                if local_name(child.tag) in not_text:
+                    child.text, child[:] = " ", []
+            fields["text"] = text_of(element)
+        yield 0, fields
+    if left_out > _MUCH_TEXT:
+        reading.note(source, f"each <{tag}> is a document, and the text beside them is left out")
 
 
-def _paragraphs(text: str) -> str:
-    if "\n" not in text:
-        return text
-    return "\n\n".join(filter(None, map(str.strip, text.split("\n"))))
+def _elements(source: Source, depth: int) -> Iterator[Element]:
+    """The elements at this depth, each forgotten once it is whole."""
+
+    def whole(parent: Element, depth: int, is_open: bool) -> Iterator[Element]:
+        children = parent[:]
+        del parent[: len(children) - is_open]
+        if depth == 1:
+            yield from children[: len(children) - is_open]
+            return
+        for child in children:
+            yield from whole(child, depth - 1, is_open and child is children[-1])
+
+    parser, _builder, above = _tree_parser(source)
+    for _ in feed(source, parser, under_one_root(source.text(_TREE_BYTES))):
+        yield from whole(above, depth + 1, is_open=True)
+    yield from whole(above, depth + 1, is_open=False)
+
+
+def _field_names(reading: ReadOptions) -> set[str]:
+    given = (column_name(name) for name in vars(reading.fields).values() if name)
+    return {"id", *CLASS, *LIKE_CLASS, *GROUP, *given}
 
 
 def _whole(
@@ -151,10 +157,11 @@ def _whole(
 ) -> Iterator[Head | bytes]:
     """One document, whose fields are its root's attributes and those children that hold one."""
     top = root[0] if len(root) else root
-    given = {column_name(name) for name in vars(reading.fields).values() if name}
-    known = {"id", *CLASS, *LIKE_CLASS, *GROUP, *given}
+    known = _field_names(reading)
     children = {child.tag: child for child in top if local_name(child.tag) in known}
-    fields = _fields(top.attrib) | {tag: "".join(c.itertext()) for tag, c in children.items()}
+    fields = attribute_fields(top.attrib) | {
+        tag: "".join(c.itertext()) for tag, c in children.items()
+    }
     fields = {name: value for name, value in fields.items() if column_name(name) in known}
     wanted = column_name(reading.fields.text or "")
     name, label, group = (
@@ -179,68 +186,10 @@ def _whole(
             is_inside = 0
 
     skipped = {local_name(tag) for tag in children} - {wanted}
-    text = XmlText(source, reading, start, end, 0 if is_wanted else 1000, skipped=skipped)
+    text = XmlText(source, reading, start, end, 0 if is_wanted else ANY_DEPTH, skipped=skipped)
     for _ in feed(source, text.parser, under_one_root(source.text())):
         rest = text.take()
         yield "".join([*held, rest if is_wanted or is_inside else ""]).encode()
         held.clear()
     if not is_found:
         raise source.error(f"no element is called '{wanted}'; name one with --text-field")
-
-
-def _tei(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[Head | bytes]:
-    """Each TEI element's text. Its label is its author, or the element of the header named so."""
-    if column_name(reading.fields.text or "text") not in ("text", "lemma"):
-        raise source.error("TEI has no such text; use --text-field lemma, or none")
-    given = [reading.fields.id, reading.fields.label, reading.fields.group]
-    wanted = [
-        (name or usual).lower() for name, usual in zip(given, ("", "author", ""), strict=True)
-    ]
-    # A class's folder says more than the author does.
-    is_in_class = bool(origin.label) and f"{origin.label}/" in origin.name
-    parts: list[Head | bytes] = []
-    header: dict[str, str] = {}
-    unfinished: set[str] = set()
-    number = text_depth = 0
-    own_id, is_alone = "", True
-
-    def start(name: str, attributes: dict[str, str], at: int) -> None:
-        nonlocal header, number, text_depth, own_id, is_alone
-        name = local_name(name)
-        if name in _TEI:
-            header, number = {}, number + 1
-            own_id, is_alone = _fields(attributes).get("id", ""), at == 1 and number == 1
-        elif name in ("text", "sourcedoc") and number and not text_depth:
-            text.take()
-            text_depth, text.deepest = at, at
-            parts.append(head())
-        elif name in wanted and not text_depth and not header.get(name):
-            text.take()
-            header[name] = attributes.get("key", "")
-            unfinished.add(name)
-
-    def end(name: str, at: int) -> None:
-        nonlocal text_depth
-        name = local_name(name)
-        if at == text_depth:
-            parts.append(text.take().encode())
-            text_depth, text.deepest = 0, 1000
-        elif name in unfinished:
-            unfinished.remove(name)
-            header[name] = " ".join(text.take().split()) or header.get(name, "")
-
-    def head() -> Head:
-        for role, name in zip(("id", "label", "group"), given, strict=True):
-            if name and name.lower() not in header:
-                raise source.error(f"its header has no <{name}>; name one with --{role}-field")
-        name, label, group = (clean(header.get(key, "")) for key in wanted)
-        unnamed = origin.name if is_alone else f"{origin.prefix}{number}"
-        name = name or (unnamed if is_alone and reading.in_folder else own_id or unnamed)
-        return Head(name, "" if is_in_class and not given[1] else label, group)
-
-    text = XmlText(source, reading, start, end, deepest=1000, is_tei=True)
-    for _ in feed(source, text.parser, under_one_root(source.text())):
-        yield from parts
-        parts.clear()
-        if text_depth:
-            yield text.take_finished().encode()

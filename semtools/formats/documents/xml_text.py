@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from functools import lru_cache
+from xml.etree.ElementTree import Element
 
 from semtools.formats.documents.markup import xml_parser
 from semtools.formats.documents.options import ReadOptions
@@ -28,6 +29,7 @@ _SECOND_CHOICES = _names("sic abbr orig")
 # XML cannot hold these characters, so they can mark places in its text.
 _BREAK, _JOIN = "\x01", "\x02"
 _LONGEST_HELD = 1 << 16
+ANY_DEPTH = 1 << 30
 
 
 @lru_cache(maxsize=1024)
@@ -42,9 +44,9 @@ class XmlText:
         self,
         source: Source,
         reading: ReadOptions,
-        on_start: Callable[[str, dict[str, str], int], None],
-        on_end: Callable[[str, int], None],
-        deepest: int,
+        on_start: Callable[[str, dict[str, str], int], None] = lambda *_: None,
+        on_end: Callable[[str, int], None] = lambda *_: None,
+        deepest: int = 0,
         is_tei: bool = False,
         skipped: Collection[str] = (),
     ) -> None:
@@ -80,6 +82,27 @@ class XmlText:
         finished = self.take()
         self._parts.append(text[cut:])
         return finished
+
+    def of_tree(self, root: Element) -> str:
+        """The text within an element that is already parsed."""
+        self._open[:] = [("", "")]
+        self._paragraphs = int(local_name(root.tag) in PARAGRAPHS)
+        self._parts.append(root.text or "")
+        path = [(root, iter(root))]
+        while path:
+            child = next(path[-1][1], None)
+            if child is not None:
+                self._start(child.tag, child.attrib)
+                path.append((child, iter(child)))
+                text = child.text
+            elif (ended := path.pop()[0]) is not root:
+                self._end(ended.tag)
+                text = ended.tail
+            else:
+                break
+            if text and not self._skipped_depth:
+                self._parts.append(text)
+        return self.take()
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         name, depth, parts = local_name(tag), len(self._open), self._parts

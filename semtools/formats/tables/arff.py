@@ -56,6 +56,8 @@ class _Attribute(NamedTuple):
 def unquoted(token: str) -> str:
     if token[0] not in "'\"":
         return token
+    if "\\" not in token:
+        return token[1:-1]
     return "\\".join(
         part.replace("\\n", "\n").replace("\\r", "\r").replace("\\t", "\t").replace("\\", "")
         for part in token[1:-1].split("\\\\")

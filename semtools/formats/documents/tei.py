@@ -1,0 +1,71 @@
+"""Documents in TEI: the text of each TEI element, with its id and label from the header."""
+
+from collections.abc import Iterator
+
+from semtools.formats.documents.batches import Head
+from semtools.formats.documents.markup import attribute_fields, feed, under_one_root
+from semtools.formats.documents.options import ReadOptions
+from semtools.formats.documents.plain import Origin
+from semtools.formats.documents.xml_text import ANY_DEPTH, XmlText, local_name
+from semtools.formats.streams.records import clean, column_name
+from semtools.formats.streams.sources import Source
+
+TEI_ROOTS = ("tei", "tei.2")
+
+
+def tei_parts(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[Head | bytes]:
+    """Each TEI element's text. Its label is its author, or the element of the header named so."""
+    if column_name(reading.fields.text or "text") not in ("text", "lemma"):
+        raise source.error("TEI has no such text; use --text-field lemma, or none")
+    given = [reading.fields.id, reading.fields.label, reading.fields.group]
+    wanted = [
+        (name or usual).lower() for name, usual in zip(given, ("", "author", ""), strict=True)
+    ]
+    # A class's folder says more than the author does.
+    is_in_class = bool(origin.label) and f"{origin.label}/" in origin.name
+    parts: list[Head | bytes] = []
+    header: dict[str, str] = {}
+    unfinished: set[str] = set()
+    number = text_depth = 0
+    own_id, is_alone = "", True
+
+    def start(name: str, attributes: dict[str, str], at: int) -> None:
+        nonlocal header, number, text_depth, own_id, is_alone
+        name = local_name(name)
+        if name in TEI_ROOTS:
+            header, number = {}, number + 1
+            own_id, is_alone = attribute_fields(attributes).get("id", ""), at == 1 and number == 1
+        elif name in ("text", "sourcedoc") and number and not text_depth:
+            text.take()
+            text_depth, text.deepest = at, at
+            parts.append(head())
+        elif name in wanted and not text_depth and not header.get(name):
+            text.take()
+            header[name] = attributes.get("key", "")
+            unfinished.add(name)
+
+    def end(name: str, at: int) -> None:
+        nonlocal text_depth
+        name = local_name(name)
+        if at == text_depth:
+            parts.append(text.take().encode())
+            text_depth, text.deepest = 0, ANY_DEPTH
+        elif name in unfinished:
+            unfinished.remove(name)
+            header[name] = " ".join(text.take().split()) or header.get(name, "")
+
+    def head() -> Head:
+        for role, name in zip(("id", "label", "group"), given, strict=True):
+            if name and name.lower() not in header:
+                raise source.error(f"its header has no <{name}>; name one with --{role}-field")
+        name, label, group = (clean(header.get(key, "")) for key in wanted)
+        unnamed = origin.name if is_alone else f"{origin.prefix}{number}"
+        name = name or (unnamed if is_alone and reading.in_folder else own_id or unnamed)
+        return Head(name, "" if is_in_class and not given[1] else label, group)
+
+    text = XmlText(source, reading, start, end, deepest=ANY_DEPTH, is_tei=True)
+    for _ in feed(source, text.parser, under_one_root(source.text())):
+        yield from parts
+        parts.clear()
+        if text_depth:
+            yield text.take_finished().encode()
