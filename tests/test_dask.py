@@ -1,10 +1,17 @@
+import gzip
 import json
 import socket
 import subprocess
+import sys
+import textwrap
 import time
 
 import pytest
 from support import as_lines, environment, random_documents
+
+from semtools.formats.documents.file_parts import FilePart, line_spans
+from semtools.formats.documents.folders import document_files
+from semtools.formats.documents.options import ReadOptions
 
 distributed = pytest.importorskip("distributed", reason="needs the `cluster` extra")
 
@@ -74,6 +81,44 @@ def cluster(sh):
             process.wait()
 
 
+def check_a_divided_file(sh, address):
+    text = "\ufeff" + as_lines(random_documents(9, documents=300, words=90)).replace("w1", "ış")
+    sh.write("one.txt", text)
+    for options in ("", "--context sentence --encoding cp1254"):
+        before = len(list(sh.folder.glob("started.*")))
+        divided = sh(f"sem-cooc --cluster {address} {options} one.txt")
+        assert len(list(sh.folder.glob("started.*"))) == before + 2
+        assert divided.raw == sh(f"sem-cooc {options} one.txt").raw
+    sh.write("one.txt", text.encode() * 50 + b"\xff")
+    assert "one.txt, line 15001" in sh.fails(f"sem-cooc --cluster {address} --lang en one.txt")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("size", [1, 7, 100])
+def test_the_parts_of_a_file_hold_its_lines(sh, line_end, size):
+    text = as_lines(random_documents(size)) + "\ufeffthe end"
+    path = str(sh.write("a.txt", text.replace("\n", line_end)))
+    spans = line_spans(*document_files([path]), ReadOptions(), size)
+    lines = [line for span in spans for line in FilePart(path, "utf-8", span).lines() if line]
+    assert len(spans) > 1 and lines == text.split("\n")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        gzip.compress(b"a b\n" * 99),
+        ("a b\n" * 99).encode("utf-16"),
+        "id,text\n" + '1,"a\nb"\n' * 99,
+        "id\tlabel\ttokens[lang=en,stem=none]\n" + "1\t\ta b\n" * 99,
+        textwrap.fill("The cat sat on the mat and looked at the door for hours. " * 99),
+        "*** START OF THE PROJECT GUTENBERG EBOOK X ***\n" + "a b\n" * 99,
+    ],
+    ids=["gzip", "utf-16", "csv", "tokens", "wrapped", "book"],
+)
+def test_a_file_whose_lines_are_not_its_documents_stays_whole(sh, content):
+    assert line_spans(*document_files([str(sh.write("a", content))]), ReadOptions(), 5) == []
+
+
 def test_a_cluster_gives_the_bytes_of_a_local_run(sh, cluster):
     address, _ = cluster
     sh.write("texts/x/empty.txt", "")
@@ -88,6 +133,7 @@ def test_a_cluster_gives_the_bytes_of_a_local_run(sh, cluster):
             sh(f"sem-cooc --cluster {address} {options} texts").raw
             == sh(f"sem-cooc {options} texts").raw
         )
+    check_a_divided_file(sh, address)
     sh.write("texts/y/bad.txt", b"\xfd\xfe")
     assert "bad.txt, line 1" in sh.fails(f"sem-cooc --cluster {address} texts")
 
@@ -106,7 +152,9 @@ def test_killing_a_worker_changes_nothing(sh, cluster):
 
 def test_an_unreachable_scheduler_is_one_line(sh):
     sh.write("a.txt", "a b")
+    setup = "import semtools.api.dask_counting as dask; dask._CONNECT_SECONDS = 0.1"
+    impatient = f"{sys.executable} -c \"{setup}; from semtools.cli.launch import run; run('cooc')\""
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
-        result = sh(f"sem-cooc --cluster 127.0.0.1:{reserved.getsockname()[1]} a.txt", status=1)
+        result = sh(f"{impatient} --cluster 127.0.0.1:{reserved.getsockname()[1]} a.txt", status=1)
     assert result.err.count("\n") == 1 and "no Dask scheduler answers" in result.err

@@ -1,4 +1,4 @@
-"""`sem-cooc --cluster`: workers count shards of files, then add them up by ranges of rows."""
+"""`sem-cooc --cluster`: workers count shards of the text, then add them up by ranges of rows."""
 
 import logging
 import os
@@ -9,17 +9,17 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from semtools.api.keywords import FileName
 from semtools.api.text_input import TextOptions
 from semtools.arrays import Array, running_sum
+from semtools.corpus import Corpus
 from semtools.counting.contexts import CONTEXTS, count_text
 from semtools.counting.job import CountOptions
 from semtools.counting.shards import Placement, Shards, Summation
 from semtools.errors import NoWordsError, SemError, UsageError
+from semtools.formats.documents.file_parts import FilePart, line_spans
 from semtools.formats.documents.folders import DocumentFile, document_files
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.reader import read_corpus, read_html_lists
@@ -54,12 +54,15 @@ def count_on_cluster(
     text = text_options.open(
         map(FileName, inputs), html_lists=counting.context == "html"
     ).with_terms(pruning.terms)
-    recipe = replace(text, corpus=replace(text.corpus, batches=iter(())))
+    recipe = replace(text, corpus=Corpus(iter(()), text.corpus.tokenized))
+    reading = text_options.reading()
+    # Columns are named after whole files and their line numbers, and a list may span lines.
+    may_divide = counting.columns == "words" and counting.context != "html"
     with _silenced(), _connected(address) as cluster:
         slots = cluster.slots()
         shards = [
-            cluster.submit(_count_files, share, text_options.reading(), recipe, counting)
-            for share in _shares(files, slots)
+            cluster.submit(_count_files, share, reading, recipe, counting)
+            for share in _shares(files, slots, reading if may_divide else None)
         ]
         outlines, counted = Shards(), []
         headings = [cluster.submit(_without_cells, shard) for shard in shards]
@@ -73,10 +76,31 @@ def count_on_cluster(
         return summation.finished(_added_by_workers(cluster, summation, counted, slots), budget)
 
 
-def _shares(files: list[DocumentFile], slots: int) -> list[list[DocumentFile]]:
-    sizes = running_sum(np.array([os.path.getsize(file.path) + 1 for file in files]))
-    parts = threads.costed_parts(sizes, min(_SHARD_BYTES, sizes[-1] / (2 * slots)))
-    return [files[start:stop] for start, stop in parts]
+class _Share(NamedTuple):
+    """What one task reads: whole files, or a range of one file's bytes."""
+
+    files: list[DocumentFile]
+    span: tuple[int, int] | None = None
+
+
+def _shares(files: list[DocumentFile], slots: int, reading: ReadOptions | None) -> list[_Share]:
+    """In order. Large files are divided if `reading` is given."""
+    sizes = [os.path.getsize(file.path) + 1 for file in files]
+    # Fewer shards have fewer repeated cells to add.
+    size = min(_SHARD_BYTES, sum(sizes) // slots + 1)
+    shares: list[_Share] = []
+    room = 0
+    for file, own in zip(files, sizes, strict=True):
+        if reading and (spans := line_spans(file, reading, size)):
+            shares += [_Share([file], span) for span in spans]
+            room = 0
+            continue
+        if room <= 0:
+            shares.append(_Share([]))
+            room = size // 2
+        shares[-1].files.append(file)
+        room -= own
+    return shares
 
 
 def _added_by_workers(
@@ -97,8 +121,12 @@ def _added_by_workers(
 
 
 def _count_files(
-    files: list[DocumentFile], reading: ReadOptions, recipe: Text, counting: CountOptions
+    share: _Share, reading: ReadOptions, recipe: Text, counting: CountOptions
 ) -> Table | None:
+    files, span = share
+    if span:
+        part = FilePart(files[0].path, reading.encoding, span)
+        reading = replace(reading, opened={part.path: part})
     corpus = (read_html_lists if counting.context == "html" else read_corpus)(files, reading)
     if corpus.tokenized != recipe.corpus.tokenized:
         raise SemError(f"{files[0].path} is not tokenised as the first input is; give one kind")
@@ -108,8 +136,8 @@ def _count_files(
         if counting.columns != "words":
             raise
         return None
-    taped = table.sparse()
-    return replace(table, values=replace(taped, indices=taped.indices[:], data=taped.data[:]))
+    spilled = table.sparse()
+    return replace(table, values=replace(spilled, indices=spilled.indices[:], data=spilled.data[:]))
 
 
 def _without_cells(shard: Table | None) -> Table | None:
