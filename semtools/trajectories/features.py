@@ -81,7 +81,7 @@ def trajectory_tables(
     settings = text_settings(text.settings) | ({"counts": "raw"} if options.raw_counts else {})
     all_paths = background(all_paths)
     if options.order:
-        order, settings["order"] = Order(keys, vectors), "yes"
+        order = Order(keys, vectors)
         columns, blocks = order.columns, _described(order, all_paths)
     elif options.flow:
         words = options.point_words
@@ -103,7 +103,7 @@ def trajectory_tables(
             labels=documents.labels if any(documents.labels) else None,
             groups=documents.groups if any(documents.groups) else None,
             row_statistics={"length": paths.lengths},
-            feature_kind="trajectory",
+            feature_kind="order" if options.order else "trajectory",
             space_digest=digest,
         )
 
