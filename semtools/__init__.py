@@ -18,6 +18,8 @@ _MODULES = {
     "cooc": "api.cooc",
     "embed": "api.embed",
     "evaluate": "api.evaluate",
+    "freq": "api.freq",
+    "kwic": "api.kwic",
     "phrases": "api.phrases",
     "plot": "api.plot",
     "sim": "api.sim",

@@ -4,6 +4,8 @@ from semtools.api.convert import convert as convert
 from semtools.api.cooc import cooc as cooc
 from semtools.api.embed import embed as embed
 from semtools.api.evaluate import evaluate as evaluate
+from semtools.api.freq import freq as freq
+from semtools.api.kwic import kwic as kwic
 from semtools.api.loading import load as load
 from semtools.api.phrases import phrases as phrases
 from semtools.api.plot import plot as plot

@@ -1,10 +1,12 @@
 """Running the real commands and reading what they write, without any of semtools' own readers."""
 
 import atexit
+import contextlib
 import csv
 import io
 import json
 import os
+import pty
 import random
 import re
 import shlex
@@ -12,6 +14,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -161,3 +164,17 @@ def random_documents(seed, documents=30, words=25, longest=20):
 
 def as_lines(documents):
     return "".join(" ".join(words) + "\n" for words in documents)
+
+
+def on_terminal(arguments):
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(
+        arguments, stdin=theirs, stdout=theirs, stderr=theirs, env=environment(COLUMNS="120")
+    ) as process:
+        os.close(theirs)
+        shown, deadline = b"", time.monotonic() + 120
+        with contextlib.suppress(OSError):
+            while (chunk := os.read(ours, 65536)) and time.monotonic() < deadline:
+                shown += chunk
+    os.close(ours)
+    return process.returncode, shown.decode()

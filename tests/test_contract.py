@@ -1,18 +1,15 @@
 """What every command promises at the process boundary."""
 
-import contextlib
 import gzip
 import os
-import pty
 import random
 import re
 import shlex
 import signal
 import subprocess
-import time
 
 import pytest
-from support import environment
+from support import environment, on_terminal
 
 from semtools.cli.launch import COMMANDS
 
@@ -29,6 +26,8 @@ USES = {
     "plot": ("{} --max-words 20", "space.npz", "corpus.txt"),
     "eval": ("-s SAMPLE/space.npz {}", "gold.tsv", "counts.npz"),
     "convert": ("{}", "space.npz", "corpus.txt"),
+    "kwic": ("kedi {}", "corpus.txt", "space.npz"),
+    "freq": ("{}", "corpus.txt", "space.npz"),
 }
 
 pytestmark = pytest.mark.parametrize("command", COMMANDS)
@@ -122,20 +121,6 @@ def test_an_ascii_locale_changes_nothing(sh, command, sample, line):
     sh.write("ığüş", (sample / USES[command][1]).read_bytes())
     assert sh(line("ığüş"), **ascii_only).raw == sh(line("ığüş")).raw
     assert sh(f"sem-{command} --help", **ascii_only).out == sh(f"sem-{command} --help").out
-
-
-def on_terminal(arguments):
-    ours, theirs = pty.openpty()
-    with subprocess.Popen(
-        arguments, stdin=theirs, stdout=theirs, stderr=theirs, env=environment(COLUMNS="120")
-    ) as process:
-        os.close(theirs)
-        shown, deadline = b"", time.monotonic() + 120
-        with contextlib.suppress(OSError):
-            while (chunk := os.read(ours, 65536)) and time.monotonic() < deadline:
-                shown += chunk
-    os.close(ours)
-    return process.returncode, shown.decode()
 
 
 def test_a_terminal_gets_a_hint_or_something_readable(line):

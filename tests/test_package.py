@@ -30,7 +30,7 @@ def test_an_installed_package_runs_the_pipeline(sh, kind):
     assert (
         len(list(sh.folder.glob("env/share/man/man1/sem-*.1")))
         == len(list(sh.folder.glob("env/bin/sem-*")))
-        == 11
+        == 13
     )
 
 

@@ -146,3 +146,13 @@ def test_the_default_score_finds_dictionary_terms(sh, data):
     terms = set((data / "en/gold/wordnet_multiwords.txt").read_text().lower().splitlines())
     best = scores(sh, "", f"--min-count 20 -k 1000 {data}/en/wiki.txt")
     assert len(terms & best.keys()) >= 300
+
+
+def test_stemmed_phrases_show_their_commonest_form(sh):
+    text = "Dile getiriyor. Sözü dile getirdi. Sözünü DİLE getirdi. Sözü dile getirdiler.\n"
+    rows = sh("sem-phrases --lang tr --stem lemma --score t", text).records
+    assert {row["phrase"]: row["form"] for row in rows} == {
+        "dil getir": "dile getirdi",
+        "söz dil": "sözü dile",
+        "söz dil getir": "sözü dile getirdi",
+    }

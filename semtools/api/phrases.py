@@ -11,15 +11,18 @@ from semtools.api.saving import Destination
 from semtools.api.text_input import TextKeywords, TextOptions, Texts
 from semtools.api.tokenize import tokenized
 from semtools.arrays import Array
+from semtools.counting.forms import RecordedForms
 from semtools.counting.ngrams import LONGEST
 from semtools.counting.phrase_scores import SCORES
-from semtools.counting.phrases import Phrases
+from semtools.counting.phrases import Phrases, as_lines
 from semtools.errors import UsageError
 from semtools.report import Column, Report
 from semtools.runtime.progress import counted, note
 from semtools.runtime.threads import even_parts, parallel_map
 from semtools.settings import as_list
+from semtools.text.forms import cuts_words
 from semtools.text.joiner import Joiner
+from semtools.text.lexicon import Lexicon
 from semtools.text.rules import WordRules
 from semtools.text.tokenizer import phrases_as_words
 from semtools.text.vocabulary import record, reported_min_count
@@ -53,7 +56,10 @@ def phrases(
         raise UsageError(
             "this text has its phrases joined already; give --join the text without them"
         )
-    encoded = record(text.tokens(), budget, keep_documents=join)
+    # Stems such as `dil getir` are hard to read without the words as they were written.
+    is_stemming = cuts_words(WordRules(text.remaining_settings()))
+    forms = RecordedForms(text, budget) if is_stemming and (save or not join) else None
+    encoded = record((forms or text).tokens(), budget, keep_documents=join)
     # An n-gram that occurs once is no evidence of a phrase.
     min_count = min_count or reported_min_count(encoded.frequencies, least=2)
     rules, lengths = WordRules(text.settings), range(min_length, max_length + 1)
@@ -64,7 +70,11 @@ def phrases(
     )
     if not len(numbers):
         note("found no phrases; try a lower --min-count or more text")
-    rows = Report(_HEADER, _rows(found, numbers, scores))
+    if forms:
+        commonest = forms.of_phrases(encoded.tokens, *found.describe(numbers)[:2])
+        rows = Report([*_HEADER, "form"], _rows(found, numbers, scores, (forms.lexicon, commonest)))
+    else:
+        rows = Report(_HEADER, _rows(found, numbers, scores))
     if not join:
         return rows
     joined = phrases_as_words(found.spelled(found.describe(numbers)[0]), text.settings)
@@ -79,11 +89,17 @@ def phrases(
     return tokenized(text, batches, plain)
 
 
-def _rows(phrases: Phrases, numbers: Array, scores: Array) -> Iterator[list[Column]]:
+def _rows(
+    phrases: Phrases, numbers: Array, scores: Array, forms: tuple[Lexicon, Array] | None = None
+) -> Iterator[list[Column]]:
     def block(span: tuple[int, int]) -> list[Column]:
         words, counts, hosts = phrases.describe(numbers[slice(*span)])
         nested = phrases.spelled(phrases.describe(hosts)[0])
         spelled, word_counts = phrases.spelled(words), phrases.spelled_counts(words)
-        return [spelled, counts, scores[slice(*span)], word_counts, nested]
+        columns: list[Column] = [spelled, counts, scores[slice(*span)], word_counts, nested]
+        if forms:
+            lexicon, ids = forms[0], forms[1][slice(*span)]
+            columns.append(as_lines(lexicon, ids, ids > 0))
+        return columns
 
     return parallel_map(block, even_parts(len(numbers), 1 << 14))

@@ -20,7 +20,7 @@ from semtools.runtime import pipes, process
 
 COMMANDS = (
     "tokenize", "phrases", "cooc", "sim", "embed", "traj", "classify", "cluster", "plot", "eval",
-    "convert",
+    "convert", "kwic", "freq",
 )  # fmt: skip
 
 

@@ -11,6 +11,7 @@ Columns:
   score        higher is more like a phrase
   word_counts  how often each word occurs
   nested       a longer phrase that accounts for more than half of this one's count
+  form         with --stem or --lemmas, the phrase as it is most often written
 
 Examples:
   sem-phrases corpus.txt | head

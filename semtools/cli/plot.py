@@ -25,7 +25,6 @@ Examples:
   sem-plot -s space.npz new.txt -o path.png
 """
 
-import os
 import shutil
 from dataclasses import replace
 from typing import Any
@@ -36,6 +35,7 @@ from semtools.api.plot import STEPS, TEXTS, plot
 from semtools.api.saving import PICTURE_SUFFIXES, Destination
 from semtools.cli.options import Argument, Option
 from semtools.cli.output import Output
+from semtools.cli.terminal import wants_colour
 from semtools.errors import UsageError
 from semtools.formats.streams.sinks import is_terminal
 from semtools.plots.page import DPI, FONT_SIZE
@@ -65,8 +65,7 @@ def main(keywords: dict[str, Any], output: Output) -> None:
     keywords["format"] = form = _format(keywords["format"], output.destination)
     if is_terminal(output.destination.path):
         width, height = shutil.get_terminal_size()
-        has_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        keywords["screen"] = Screen(max(width, 24), height, has_colour)
+        keywords["screen"] = Screen(max(width, 24), height, wants_colour())
     if form != "tsv":
         output.destination = replace(output.destination, to=form)
     output.write(streamed(plot, keywords))

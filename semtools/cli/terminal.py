@@ -100,6 +100,10 @@ def _to_standard_error(text: str) -> None:
         os.write(2, text.encode(errors="backslashreplace"))
 
 
+def wants_colour() -> bool:
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
 def show_rows(header: Sequence[str], columns: Sequence[Column], caption: str = "") -> None:
     """Aligned columns on standard output. Users' words are never read as markup."""
     from rich import box

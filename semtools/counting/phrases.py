@@ -119,14 +119,14 @@ class Phrases:
 
     def spelled(self, words: Array) -> list[str]:
         """Padded rows of token ids as text."""
-        return _as_lines(self._lexicon, words, words > 0)
+        return as_lines(self._lexicon, words, words > 0)
 
     def spelled_counts(self, words: Array) -> list[str]:
         """For padded rows of token ids, the frequencies of the words as text."""
-        return _as_lines(self._numerals, self._numeral_of.take(words), words > 0)
+        return as_lines(self._numerals, self._numeral_of.take(words), words > 0)
 
 
-def _as_lines(lexicon: Lexicon, ids: Array, is_word: Array) -> list[str]:
+def as_lines(lexicon: Lexicon, ids: Array, is_word: Array) -> list[str]:
     """The words of each row between spaces; a row with none is empty."""
     text, lengths = lexicon.spell(ids[is_word], ord(" ")), is_word @ np.ones(LONGEST, np.int8)
     text[np.flatnonzero(text == ord(" "))[lengths.cumsum()[lengths > 0] - 1]] = ord("\n")
