@@ -1,7 +1,9 @@
 """Every example in the help and in the docs runs, on the sample."""
 
+import doctest
 import re
 import shutil
+from itertools import chain
 
 import pytest
 from support import ROOT
@@ -17,7 +19,7 @@ def in_sample(sh, sample):
 
 def run(sh, script):
     # A reader like `head` closes its pipe early, which is no failure.
-    sh("set -e; head() { sed -n 1,10p; }\n" + script)
+    sh('set -e; head() { command head "$@"; [ -f "${!#}" ] || cat > /dev/null; }\n' + script)
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -32,9 +34,64 @@ PAGES = {
 }
 
 
-@pytest.mark.parametrize("page", [name for name, text in PAGES.items() if "```sh\n" in text])
+def steps_of(page):
+    """Each command or script in order, with the lines shown under it, or None for a script."""
+    for kind, block in re.findall(r"(?s)```(sh|console)\n(.*?)```", PAGES[page]):
+        commands = re.findall(r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block)
+        if kind == "sh":
+            yield block, None
+        # A console block that shows no output is about installing.
+        elif any(shown for _, shown in commands):
+            yield from ((command, shown.splitlines()) for command, shown in commands)
+
+
+def is_shown_as(cell, shown):
+    """A number may be rounded for the page, and its last digits differ between processors."""
+    try:
+        decimals = min(len(shown.partition(".")[2]), 4)
+        return abs(float(cell) - float(shown)) <= (10**-decimals if decimals else 0) * 1.01
+    except ValueError:
+        return cell == shown
+
+
+def may_fail(shown):
+    """Only a command that is shown with a message of its own."""
+    return " || true" * any(line.startswith("sem-") for line in shown)
+
+
+def assert_shows(shown, out, err):
+    """White space is free, notes may be left out, and a last line of `...` stands for the rest."""
+    notes = [line for line in shown if re.match(r"sem-\w+: ", line)]
+    assert all(note in err for note in notes), err
+    rows = [line.split() for line in shown if line.strip() and line not in notes]
+    found = [line.split() for line in out.splitlines() if line.strip()]
+    if rows[-1:] == [["..."]]:
+        rows, found = rows[:-1], found[: len(rows) - 1]
+    assert list(map(len, found)) == list(map(len, rows)), out
+    assert all(map(is_shown_as, chain(*found), chain(*rows))), out
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if any(steps_of(page))])
 def test_doc_examples(in_sample, page):
-    run(in_sample, "\n".join(re.findall(r"(?s)```sh\n(.*?)```", PAGES[page])))
+    steps = list(enumerate(steps_of(page)))
+    scripts = [
+        script if shown is None else f"{{ {script}\n}} > .{n}.out 2> .{n}.err{may_fail(shown)}"
+        for n, (script, shown) in steps
+    ]
+    run(in_sample, "\n".join(scripts))
+    for number, (_, shown) in steps:
+        if shown is not None:
+            out, err = ((in_sample.folder / f".{number}.{k}").read_text() for k in ("out", "err"))
+            assert_shows(shown, out, err)
+
+
+@pytest.mark.parametrize("page", [name for name, text in PAGES.items() if "```pycon\n" in text])
+def test_python_examples(in_sample, page, monkeypatch):
+    monkeypatch.chdir(in_sample.folder)
+    text = "\n".join(re.findall(r"(?s)```pycon\n(.*?)```", PAGES[page]))
+    runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS)
+    failed, tried = runner.run(doctest.DocTestParser().get_doctest(text, {}, page, page, 0))
+    assert tried and not failed
 
 
 @pytest.mark.parametrize("page", PAGES)
