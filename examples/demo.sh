@@ -11,9 +11,11 @@ show() {
     sh -c "$1"
 }
 
-show 'cat english.txt | sem-cooc -w 5 --stopwords auto | sem-embed -d 10 > english.tsv'
-show 'sem-sim -s english.tsv -k 3 cat apple dollar'
+show 'sem-cooc -w 2 --min-count 3 english.txt | sem-embed -d 10 > english.npz'
+show 'sem-sim -s english.npz -k 3 cat apple dollar'
+show 'sem-kwic -k 4 kitten english.txt'
 show 'sem-cooc --stem lemma --stopwords auto corpus.txt | sem-embed -d 12 > space.npz'
 show 'sem-sim -s space.npz -k 3 KEDİLER yağmurda'
+show 'sem-freq --keywords --stem lemma -k 2 news/'
 show 'sem-plot space.npz --labels words.tsv'
 printf '\nNext: . .venv/bin/activate; cd %s; and follow docs/tutorial.md\n' "$folder"

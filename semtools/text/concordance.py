@@ -73,9 +73,9 @@ def concordance(
         near_bit = words[0][0]
     # A match that starts this many words before a cut has all that it needs.
     reach = max(width, window) + max(map(len, readings)) + 1
-    held, done, has_words = None, 0, False
+    masks_of, held, done, has_words = matcher.masker(), None, 0, False
     for batch, spans in text.scanned():
-        stretch = _Stretch(batch.text, batch.documents, matcher(spans), spans.starts, spans.stops)
+        stretch = _Stretch(batch.text, batch.documents, masks_of(spans), spans.starts, spans.stops)
         stretch = held.followed_by(stretch) if held else stretch
         has_words = has_words or bool((stretch.masks & IS_WORD).any())
         firsts, lasts = _matches(stretch.masks, readings)

@@ -9,7 +9,6 @@ from semtools.arrays import Array
 from semtools.corpus import DROPPED, END, PUNCTUATION, RESERVED, SENTENCE, corpus_of
 from semtools.errors import UsageError
 from semtools.text.forms import cuts_words, forms_of
-from semtools.text.lexicon import Spans
 from semtools.text.rules import JOINER, WordRules
 from semtools.text.spellings import PerSpelling
 from semtools.text.tokenizer import Text
@@ -29,9 +28,6 @@ class Matcher:
         self._rules = WordRules(text.remaining_settings())
         # The distinct words of the queries, as patterns for whole lines.
         self._terms: dict[tuple[str, str], int] = {}
-        reserved = np.zeros(len(RESERVED), np.int64)
-        reserved[[END, SENTENCE, PUNCTUATION, DROPPED]] = IS_END, IS_MARK, IS_MARK, IS_WORD
-        self._masks = PerSpelling(self._masks_of, reserved)
 
     def readings(self, query: str) -> list[list[int]]:
         """The bits that tokens in a row must have. A phrase may be joined in the text, or not."""
@@ -43,8 +39,11 @@ class Matcher:
             raise UsageError(f"the query '{query:.60}' holds no word; give letters, digits or *")
         return readings
 
-    def __call__(self, spans: Spans) -> Array:
-        return self._masks(spans)
+    def masker(self) -> PerSpelling:
+        """Gives the mask of each span, for the queries read so far."""
+        reserved = np.zeros(len(RESERVED), np.min_scalar_type(IS_WORD << len(self._terms)))
+        reserved[[END, SENTENCE, PUNCTUATION, DROPPED]] = IS_END, IS_MARK, IS_MARK, IS_WORD
+        return PerSpelling(self._masks_of, reserved)
 
     def _bits(self, query: str) -> list[int]:
         [(_, spans)] = Text(corpus_of([query]), self._settings).scanned()
