@@ -29,6 +29,8 @@ def jsonl(records):
         ("d.txt", "", "{0}\t{1}"),
         ("d.txt", "", "{1}\t{0}"),
         ("d.tsv", "", "{0}\t{1}"),
+        ("d.txt", "Film reviews\n\n", "{0}\t{1}"),
+        ("d.txt", "", "{0}\t{1}\t{0}ish"),
         ("d.csv", "", '{0},"{1}"'),
         ("d.txt", "", "{0},{1}"),
         ("d.csv", "Metin;Durum\n", "{1};{0}"),
@@ -105,6 +107,8 @@ def test_json_arrays(sh):
     assert labelled(sh.write("a", json.dumps(records, indent=2))) == REVIEWS
     assert labelled(sh.write("b.json", json.dumps({"data": records}))) == REVIEWS
     assert labelled(sh.write("c.json", jsonl(records))) == REVIEWS
+    assert labelled(sh.write("e.jsonl", json.dumps(records))) == REVIEWS
+    assert labelled(sh.write("f", "".join(json.dumps(r, indent=1) for r in records))) == REVIEWS
     assert labelled(sh.write("d.json", '["a b", "c"]')) == [("", "a b"), ("", "c")]
 
 
@@ -164,8 +168,10 @@ def test_quotes_in_plain_tsv_are_characters(sh):
     [
         ("new york\nlos angeles\nname\ncity\n", ["new york", "los angeles", "name", "city"]),
         ("new york\nword\ncity\n", ["new york", "word", "city"]),
+        ("city\nname\n", ["city", "name"]),
         ("name\ncity\n", ["name", "city"]),
         ("word\ncity\nword\n", ["city", "word"]),
+        ("Cities,\n,\ncount,word\n3,city\n", ["city"]),
         ("My own list\n\nTerm\nnew york\n", ["new york"]),
     ],
 )

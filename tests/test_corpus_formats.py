@@ -244,6 +244,19 @@ def test_a_data_frames_index_names_the_rows(sh):
     assert (names, values.tolist()) == (["a", "b"], [[1.5, 3], [2, 4]])
 
 
+def test_a_column_of_vectors_is_a_space(sh):
+    content = parquet({"word": ["a", "b", "c"], "vector": [[1.5, 0.0], [0.0, 2.0], [1.0, 1.0]]})
+    names, values = sh("sem-convert --tsv", content).dense
+    assert (names, values.tolist()) == (["a", "b", "c"], [[1.5, 0], [0, 2], [1, 1]])
+    uneven = parquet({"word": ["a", "b"], "vector": [[1.5, 0.0], [2.0]]})
+    assert "vectors differ in length" in sh.fails("sem-convert --tsv", uneven)
+
+
+def test_a_cover_sheet_is_passed_over(sh):
+    path = sh.write("a.xlsx", workbook([["Exported today"]], [["text"], *[["a b"]] * 9]))
+    assert texts(path) == ["a b"] * 9
+
+
 def test_html_in_all_its_dialects(sh):
     page = (
         '<html><head><script src="a.js"/><title/></head><body><center>a</center><center>b</center>'

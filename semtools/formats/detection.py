@@ -155,7 +155,7 @@ LIKELY = (
     VERTICAL,
     Format(
         "WikiExtractor's output",
-        _opens(r"\s*<doc id=.*\b(url|title)=.*>\n(?!\s*<(?!/doc>))"),
+        _opens(r"\s*<doc id=.*\b(url|title)=.*>[ \t]*\n(?!\s*<(?!/doc>))"),
         documents="tagged:read_wikiextractor",
     ),
     Format("XML", shapes.is_xml, documents="xml_documents:read_xml"),
@@ -222,6 +222,11 @@ def detect(source: Source, reading: ReadOptions) -> Format:
     if is_declared or (reading.unit is None and not reading.in_folder and shapes.is_rows(source)):
         return DELIMITED
     return PLAIN
+
+
+def is_plain(source: Source, reading: ReadOptions) -> bool:
+    """As `detect` would say, without the cost of converting a sheet."""
+    return not _first(MARKED, source) and detect(source, reading) is PLAIN
 
 
 def document_reader(

@@ -26,6 +26,8 @@ def list_layout(source: Source, *fields: tuple[str, ...]) -> Layout:
 
     require_rows(source, "a list")
     layout = find_layout(source, is_header, "\t;, " if len(fields) > 1 else "\t;,")
+    if layout and len(fields) == 1:
+        layout = _word_list_layout(source, layout)
     if layout is None or not layout.body:
         raise source.error("it lists nothing; give one entry a line")
     return layout
@@ -35,8 +37,6 @@ def read_fields(path: str, shape: str, *fields: tuple[str, ...]) -> tuple[Source
     """The cells of these fields: by name under a header, and otherwise the first columns."""
     with Source(path) as source:
         layout = list_layout(source, *fields)
-        if len(fields) == 1:
-            layout = _word_list_layout(source, layout)
         places = [place for field in fields if (place := layout.column(field)) is not None]
         wanted = places if len(places) == len(fields) else range(len(fields))
         rows = []
@@ -52,12 +52,11 @@ def _word_list_layout(source: Source, layout: Layout) -> Layout:
     if not layout.has_header or source.has_header:
         return layout
     header = layout.sample[0]
-    above = [line.strip() for line in source.opening.split("\n")[: header.line - 1]]
+    above = [line.strip(' \t;,"') for line in source.opening.split("\n")[: header.line - 1]]
     is_alone = layout.width == 1
-    # In one column only a blank line tells a title from an entry of several words.
-    is_below_entries = any(line and " " not in line for line in above) or (
-        is_alone and above and above[-1]
-    )
+    # Above one column, a title has several words and a blank line below; above more, either.
+    signs = [all(" " in line for line in above if line), not above or not above[-1]]
+    is_below_entries = not (all(signs) if is_alone else any(signs))
     if is_below_entries or any(map(is_number, header.cells)):
         return find_layout(source, lambda cells: False) or layout
     if is_alone and layout.header[0] in ("name", "id") and not above:

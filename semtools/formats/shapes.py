@@ -132,14 +132,16 @@ def names_text(source: Source, fields: Fields) -> bool:
 
 def is_rows(source: Source) -> bool:
     """Texts with their labels or ids, in a file that neither its name nor a `text` marks so."""
-    if not _FIRST_CELL.match(source.opening):
+    if not _FIRST_CELL.match(source.opening) and source.opening.count("\t", 0, 4096) < 5:
         return False
     layout = document_layout(source, Fields())
     if not layout or layout.width == 1 or not layout.body or _evenness(layout) < 0.9:
         return False
-    if not _has_prose(layout) or (
-        layout.sample[0].line > 1 and not layout.has_header and source.opening[0] != "\n"
-    ):
+    above = source.opening.split("\n", layout.sample[0].line)[: layout.sample[0].line - 1]
+    is_titled = not layout.has_header and any(map(str.strip, above))
+    # Rows without a header must be many and all alike to show that what is above is a title.
+    fewest = _ROWS_JUDGED // 2 if is_titled else 1 + (source.is_short and not layout.has_header)
+    if len(layout.body) < fewest or (is_titled and _evenness(layout) < 1) or not _has_prose(layout):
         return False
     if len(KNOWN_NAMES.intersection(layout.header)) > (layout.delimiter != "\t"):
         return True
@@ -175,13 +177,10 @@ def is_fasttext(source: Source) -> bool:
 
 
 def is_json(source: Source) -> bool:
-    """One value that may span lines, as against one a line."""
-    is_named = source.suffix == ".json"
-    if not is_named and not re.match(r'\s*+(\[\s*\{\s*|\{ *\n\s*)"', source.opening):
-        return False
-    return source.suffix not in (".jsonl", ".ndjson") and not re.match(
-        r"\s*+\{.*\}\s*\n\s*\{", source.opening
-    )
+    """Values that may span lines, as against one a line."""
+    if re.match(r'\s*+(\[\s*\{\s*|\{ *\n\s*)"', source.opening):
+        return True
+    return source.suffix == ".json" and not re.match(r"\s*+\{.*\}\s*\n\s*\{", source.opening)
 
 
 def has_arff_text(source: Source, fields: Fields) -> bool:
@@ -208,7 +207,7 @@ def is_vertical(source: Source) -> bool:
     tokens = [line for line in lines if not _TAG.fullmatch(line)]
     has_unit = re.search(r"(?m)^<(text|doc|s|p)[ >]", source.opening)
     words = sum(line.partition("\t")[0].count(" ") <= 2 * ("\t" in line) for line in tokens)
-    has_inline_tags = any(re.search(r">.*</", line) for line in lines if "\t" not in line)
+    has_inline_tags = any(line.find("</", 1) > 0 for line in lines if "\t" not in line)
     return bool(
         has_unit and not has_inline_tags and words >= max(2, 0.9 * len(tokens), 0.3 * len(lines))
     )

@@ -72,7 +72,7 @@ def text_candidates(names: Sequence[str], columns: Mapping[int, Column]) -> list
     prose = [at for at in long if columns[at].is_prose and names[at] not in LIKE_CLASS]
     if len(prose) > 1 and (wordy := [at for at in prose if not columns[at].is_terse]):
         prose = wordy
-    return named or prose or (long if len(names) == 1 else [])
+    return named or prose or (long if len(names) == 1 and names[0] not in LIKE_CLASS else [])
 
 
 def find_places(
@@ -149,7 +149,8 @@ def _only_label(
         # One value throughout says nothing, unless the file goes on and is sorted by class.
         and (column.distinct > 1 or not source.is_short or len(free) == 1)
     ]
-    candidates = named or others
+    # Where the columns have no names, it is the custom to put the label first.
+    candidates = named or ([0] if names[0] == "1" and 0 in others else others)
     if len(candidates) > 1:
         listed = some([shown[at] for at in candidates])
         problem = f"the label may be in any of the fields {listed}; name one with --label-field"

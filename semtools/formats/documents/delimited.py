@@ -23,6 +23,7 @@ from semtools.formats.streams.records import (
     read_rows,
 )
 from semtools.formats.streams.sources import Source
+from semtools.runtime.progress import counted
 
 _LONGEST_HEADING = 3
 
@@ -100,8 +101,8 @@ def _checked_rows(source: Source, layout: Layout, places: Places) -> Iterator[li
             yield [*cells[: width - 1], " ".join(cells[width - 1 :])]
         else:
             others = "the header has" if layout.has_header else "the first has"
-            raise source.error(
-                f"this row has {len(cells)} cells and {others} {width}; "
-                "put quotes around a text that holds the separator or a line break",
-                line,
-            )
+            way_out = "put quotes around a text that holds the separator or a line break"
+            if not layout.has_header and source.suffix not in (".csv", ".tsv"):
+                way_out = "mend it, or read the file as plain text with --unit line"
+            problem = f"this row has {counted(len(cells), 'cell')} and {others} {width}"
+            raise source.error(f"{problem}; {way_out}", line)

@@ -8,7 +8,7 @@ from itertools import groupby, islice
 import numpy as np
 import webencodings
 
-from semtools.formats.detection import PLAIN, detect, document_reader
+from semtools.formats.detection import document_reader, is_plain
 from semtools.formats.documents.folders import DocumentFile
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.streams.sources import STANDARD_INPUT, Source, find_encoding
@@ -29,7 +29,7 @@ def spread_excerpts(files: Sequence[DocumentFile], reading: ReadOptions) -> list
         options = replace(reading, in_folder=in_folder)
         offsets = [int(place - edges[number]) for place in own]
         with Source(path, reading.encoding) as source:
-            if detect(source, options) is PLAIN and (found := _at_offsets(source, offsets)):
+            if is_plain(source, options) and (found := _at_offsets(source, offsets)):
                 excerpts += found
             elif len(files) == 1:
                 return []

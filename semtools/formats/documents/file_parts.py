@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from semtools.errors import SemError
-from semtools.formats.detection import PLAIN, detect
+from semtools.formats.detection import is_plain
 from semtools.formats.documents.books import wrapping_of
 from semtools.formats.documents.folders import DocumentFile
 from semtools.formats.documents.options import ReadOptions
-from semtools.formats.documents.tokenized import tokenized_settings
 from semtools.formats.streams.sources import CHUNK_BYTES, Source, count_lines
 
 # Empty lines, as long as a byte-order mark, so that nothing is taken for the start of a file.
@@ -39,8 +38,7 @@ def _has_a_document_a_line(file: DocumentFile, reading: ReadOptions) -> bool:
         is_prose = file.in_folder or wrapping_of(source.opening)
         return (
             is_raw
-            and detect(source, reading) is PLAIN
-            and not tokenized_settings(source.opening.partition("\n")[0])
+            and is_plain(source, reading)
             and (reading.unit == "line" or not (reading.unit or is_prose))
             # A Project Gutenberg book is read from its START line to its END line.
             and b"gutenberg" not in source.head[:1000].lower()

@@ -1,45 +1,55 @@
 """Documents in JSON Lines, and in a JSON array."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from semtools.corpus import TextBatch
+from semtools.errors import SemError
 from semtools.formats.documents.batches import Record, record_batches
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin
 from semtools.formats.streams.sources import Source
+
+_VALUE_START = re.compile(r"\S")
 
 
 def read_json_lines(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
     def records() -> Iterator[Record]:
         for line, text in enumerate(source.lines(), 1):
             if text and not text.isspace():
-                yield line, _record(source, _parsed(source, text.lstrip("\ufeff"), line), line)
+                try:
+                    value = json.loads(text.lstrip("\ufeff"))
+                except (ValueError, RecursionError) as failure:
+                    raise _not_json(source, failure, line) from None
+                yield line, _record(source, value, line)
 
     return record_batches(source, origin, reading, records())
 
 
 def read_json(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
-    """An array of objects or strings; or one object, as a folder may hold for each document."""
-    content = _parsed(source, b"".join(source.text()).decode().strip() or "[]", 1)
-    if isinstance(content, dict) and len(content) == 1:
-        # Such as {"data": [...]}.
-        [inner] = content.values()
-        content = inner if isinstance(inner, list) else content
-    items = content if isinstance(content, list) else [content]
-    return record_batches(source, origin, reading, ((0, _record(source, i, 0)) for i in items))
+    """An array of objects or strings, perhaps as in {"data": [...]}; or objects, as jq prints."""
+
+    def records() -> Iterator[Record]:
+        text, end = b"".join(source.text()).decode(), 0
+        while start := _VALUE_START.search(text, end):
+            try:
+                value, end = json.JSONDecoder().raw_decode(text, start.start())
+            except (ValueError, RecursionError) as failure:
+                raise _not_json(source, failure, getattr(failure, "lineno", 0)) from None
+            if isinstance(value, dict) and len(value) == 1:
+                [inner] = value.values()
+                value = inner if isinstance(inner, list) else value
+            for item in value if isinstance(value, list) else [value]:
+                yield 0, _record(source, item, 0)
+
+    return record_batches(source, origin, reading, records())
 
 
-def _parsed(source: Source, text: str, first_line: int) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as failure:
-        raise source.error(
-            f"not whole JSON ({getattr(failure, 'msg', 'too long or too deep')}); "
-            "write one object a line, as jq -c does, or one array of objects",
-            first_line + getattr(failure, "lineno", 1) - 1,
-        ) from None
+def _not_json(source: Source, failure: Exception, line: int) -> SemError:
+    cause = getattr(failure, "msg", "too long or too deep")
+    return source.error(f"not whole JSON ({cause}); write one object a line, or one array", line)
 
 
 def _record(source: Source, value: Any, line: int) -> dict[str, Any]:

@@ -17,6 +17,7 @@ _DOCUMENT_TAG = re.compile(r"(?im)^<(doc|text|document|article|file)(?:\s.*)?>[ 
 _COLUMN_NAMES = re.compile(r"#vrt positional-attributes: (.*?) *-->")
 _BREAKS = {"line": rb"s|p|head", "paragraph": rb"p|head"}
 _TAG_LINE = re.compile(rb"\n<[/!?]?[\w-].*> *(?=\n)")
+_GLUE = re.compile(rb"\n<g ?/> *\n")
 _ENTITIES = {b"&lt;": b"<", b"&gt;": b">", b"&quot;": b'"', b"&apos;": b"'", b"&amp;": b"&"}
 
 
@@ -51,10 +52,10 @@ def read_vertical(source: Source, origin: Origin, reading: ReadOptions) -> Itera
         # Until the tags are out, a tab stands for the end of a sentence.
         text = breaks.sub(b"\n\t", text)
         if not reading.pretokenized:
-            text = text.replace(b"\n<g/>\n", b"")
+            text = _GLUE.sub(b"", text)
         text = _TAG_LINE.sub(b"", text)
         if reading.pretokenized:
-            text = text.replace(b" ", b"_")
+            text = re.sub(rb" +\n", b"\n", text).replace(b" ", b"_")
         for entity, character in _ENTITIES.items() if b"&" in text else ():
             text = text.replace(entity, character)
         return text[1:].replace(b"\n", b" ").replace(b"\t ", b"\n")

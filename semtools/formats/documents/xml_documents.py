@@ -47,7 +47,6 @@ _TREE_BYTES = 1 << 16
 
 def read_xml(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
     use_declared_encoding(source)
-    source.look_further()
     root = _opening_tree(source)
     is_tei = any(local_name(top.tag) in (*TEI_ROOTS, "teicorpus") for top in root)
     if not is_tei and (record := _record_element(root, source.is_short)):

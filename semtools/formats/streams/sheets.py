@@ -6,16 +6,21 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any
 
+from semtools.formats.column_names import LIKE_TEXT, TEXT
+from semtools.formats.streams.records import column_name
 from semtools.formats.streams.sources import CHUNK_BYTES, Source
 from semtools.runtime.progress import note, some
 
 _ROWS_AT_ONCE = 1024
+_COVER_ROWS = 3
 _MOST_CELLS = 100_000_000
+_UNNAMED_INDEX = re.compile(r"\A__index_level_0__")
+_UNEVEN = "its vectors differ in length; mend or remove those rows"
 _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
 
 def open_workbook(source: Source) -> None:
-    """The first sheet that is shown and holds anything."""
+    """The first sheet that is shown and is more than a cover."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     file = source.seekable()
@@ -29,12 +34,17 @@ def open_workbook(source: Source) -> None:
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         ]
         sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        filled = (sheet for sheet in sheets if sheet.height)
-        first, others = next(filled, None), [sheet.name for sheet in filled]
+        first, others = None, []
+        for sheet in (sheet for sheet in sheets if sheet.height):
+            if first and first.height <= _COVER_ROWS and sheet.height >= 3 * _COVER_ROWS:
+                first, sheet = sheet, first
+            if first:
+                others.append(sheet.name)
+            first = first or sheet
     if first and others:
         note(
             f"{source.name}: reading the sheet {first.name} and not {some(others)}; "
-            "for another, move it to the front"
+            "for another, save it by itself"
         )
     source.become_csv(_sheet_text(source, first) if first else iter([]), has_header=False)
 
@@ -75,34 +85,58 @@ def _csv_cell(value: Any) -> str:
 
 
 def open_parquet(source: Source) -> None:
-    """The columns of single values, after the index if pandas saved one of names."""
     source.become_csv(_parquet_text(source, source.seekable()), has_header=True)
 
 
 def _parquet_text(source: Source, file: IO[bytes]) -> Iterator[bytes]:
     import pyarrow as arrow
-    from pyarrow import csv, parquet, types
+    from pyarrow import csv, parquet
 
     with source.parsed_as("Parquet file"):
         reader = parquet.ParquetFile(file, buffer_size=CHUNK_BYTES, pre_buffer=False)
-        schema = reader.schema_arrow
-        index = [
-            name
-            for name in (schema.pandas_metadata or {}).get("index_columns", ())
-            if name in schema.names
-        ]
-        unnamed = [name for name in index if name.startswith("__index_level_")]
-        names = [
-            field.name
-            for field in sorted(schema, key=lambda field: field.name not in index)
-            if not (types.is_nested(field.type) or "binary" in str(field.type))
-            and not (field.name in unnamed and types.is_integer(field.type))
-        ]
+        names = _usable_columns(reader.schema_arrow)
         if not names:
             raise source.error("all its columns hold lists, records or bytes; flatten it first")
-        yield _csv_line(["" if name in unnamed else name for name in names]).encode()
-        options = csv.WriteOptions(include_header=False)
-        for batch in reader.iter_batches(_ROWS_AT_ONCE, columns=names, use_threads=False):
+        batches = reader.iter_batches(_ROWS_AT_ONCE, columns=names, use_threads=False)
+        header: list[str] = []
+        for batch in batches:
+            columns = dict(pair for name in names for pair in _spread(source, name, batch[name]))
+            if not header:
+                header = list(columns)
+                yield _csv_line([_UNNAMED_INDEX.sub("", name) for name in header]).encode()
+            if list(columns) != header:
+                raise source.error(_UNEVEN)
             text = arrow.BufferOutputStream()
-            csv.write_csv(batch.select(names), text, options)
+            csv.write_csv(arrow.record_batch(columns), text, csv.WriteOptions(include_header=False))
             yield text.getvalue().to_pybytes()
+
+
+def _usable_columns(schema: Any) -> list[str]:
+    """Those of single values, and of vectors unless there is a text; a pandas index first."""
+    from pyarrow import types
+
+    def is_usable(field: Any) -> bool:
+        if types.is_nested(field.type):
+            is_list = "list" in str(field.type).partition("<")[0]
+            return is_list and types.is_floating(field.type.value_type) and not has_text
+        is_numbering = _UNNAMED_INDEX.match(field.name) and types.is_integer(field.type)
+        return not is_numbering and "binary" not in str(field.type)
+
+    has_text = any(column_name(name) in (*TEXT, *LIKE_TEXT) for name in schema.names)
+    index = (schema.pandas_metadata or {}).get("index_columns", ())
+    return sorted((f.name for f in schema if is_usable(f)), key=lambda name: name not in index)
+
+
+def _spread(source: Source, name: str, column: Any) -> list[tuple[str, Any]]:
+    """A column of vectors as a column for each dimension."""
+    from pyarrow import types
+
+    if not types.is_nested(column.type):
+        return [(name, column)]
+    from pyarrow import compute
+
+    lengths = compute.min_max(compute.list_value_length(column)).as_py()
+    if lengths["min"] != lengths["max"]:
+        raise source.error(_UNEVEN)
+    width = lengths["max"] or 0
+    return [(f"{name}{at + 1}", compute.list_element(column, at)) for at in range(width)]
