@@ -11,7 +11,7 @@ from semtools.kernels import LANES
 from semtools.runtime.blas import blas_threads
 from semtools.runtime.memory import require_memory
 from semtools.runtime.progress import note, task
-from semtools.runtime.threads import even_parts, in_parts, parallel_map
+from semtools.runtime.threads import even_parts, in_parts
 
 SortKey: TypeAlias = Callable[[Array], Array]
 
@@ -131,7 +131,11 @@ class _Lanczos:
     def _extend(self) -> Array:
         """Add the waiting block to the basis. Reritz_vectors how its product leaves the basis."""
         start, stop = self._filled, self._filled + LANES
-        self._basis[start:stop] = self._block.T
+
+        def store(first: int, last: int) -> None:
+            self._basis[start:stop, first:last] = self._block[first:last].T
+
+        in_parts(store, even_parts(self._operator.size, _WORDS_A_PART))
         product = self._operator.times(self._block)
         scale = float(np.linalg.norm(product[:, 0].astype(np.float64)))
         self._projected[:stop, start:stop] = 0
@@ -140,12 +144,12 @@ class _Lanczos:
             self._projected[first:stop, start:stop] += _remove(self._basis[first:stop], product)
         self._coupled, self._filled = start, stop
         self._block = self._orthonormal(product, scale)
-        return self._block.T @ product
+        return _product(self._block.T, product)
 
     def _orthonormal(self, block: Array, scale: float) -> Array:
         """Repeats while rounding may matter: when the block is skewed, or far below its scale."""
         while True:
-            squares, axes = np.linalg.eigh((block.T @ block).astype(np.float64))
+            squares, axes = np.linalg.eigh(_product(block.T, block).astype(np.float64))
             floor = max(_noise(block.dtype) * squares[-1], 1e-30)
             block = block @ (axes / np.sqrt(np.maximum(squares, floor))).astype(block.dtype)
             if squares[0] > max(1e-2 * squares[-1], 1e-4 * scale**2, floor):
@@ -174,13 +178,18 @@ class _Lanczos:
         self._coupled, self._filled = 0, len(values)
 
 
+def _product(wide: Array, tall: Array) -> Array:
+    """wide @ tall, summed over parts of the long side."""
+    spans = even_parts(len(tall), _WORDS_A_PART)
+    return np.sum(in_parts(lambda start, stop: wide[:, start:stop] @ tall[start:stop], spans), 0)
+
+
 def _remove(basis: Array, block: Array) -> Array:
     """Take from the block's columns their parts along the basis's rows, and return those."""
-    spans = [slice(*part) for part in even_parts(len(block), _WORDS_A_PART)]
-    parts = np.sum(list(parallel_map(lambda span: basis[:, span] @ block[span], spans)), axis=0)
+    parts = _product(basis, block)
 
-    def subtract(span: slice) -> None:
-        block[span] -= basis[:, span].T @ parts
+    def subtract(start: int, stop: int) -> None:
+        block[start:stop] -= basis[:, start:stop].T @ parts
 
-    list(parallel_map(subtract, spans))
+    in_parts(subtract, even_parts(len(block), _WORDS_A_PART))
     return parts

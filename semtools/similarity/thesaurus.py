@@ -60,6 +60,8 @@ def thesaurus(unit_rows: Array | Csr, k: int, rarity: Rarity | None) -> Iterator
             _filler(unit_rows, first, last),
             np.empty((_TILE_ROWS, last - first), np.float32),
         )
+        # Whatever cannot beat the earlier words need not be listed.
+        later.floors[first:last] = earlier.floors[first:last]
         for number in range(first // _TILE_ROWS, len(blocks)):
             start, stop = blocks[number]
             tile = buffer[: stop - start]
@@ -145,7 +147,7 @@ def _offer(lists: _Lists, word: int, other: int, cosine: float, rarity: Rarity) 
         place, child = child, 2 * child + 1
     keys[place], words[place] = key, other
     if words[0] >= 0:
-        lists.floors[word] = keys[0] - _SLACK
+        lists.floors[word] = max(lists.floors[word], keys[0] - _SLACK)
 
 
 @inline
