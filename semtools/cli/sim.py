@@ -29,7 +29,7 @@ Columns:
 
 Columns with --against:
   word              a word that both spaces hold
-  score             its change: 0 is usual for its frequency, and one word in ten passes 1
+  score             its change: 0 is usual for its frequency, and few words pass 2
   neighbours        its nearest words in the space
   other_neighbours  the same in the other space
 

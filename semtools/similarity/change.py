@@ -11,7 +11,9 @@ import numpy as np
 from semtools.arrays import Array, unit_rows
 from semtools.errors import SemError
 from semtools.geometry import squared_lengths
+from semtools.runtime.blas import blas_threads
 from semtools.runtime.progress import counted
+from semtools.runtime.threads import even_parts, in_parts
 
 _ANCHORS = 5000
 # A turn of d dimensions can fit any d words exactly, so that none of them seems to change.
@@ -46,9 +48,14 @@ def rows_by_key(keys: list[str], vectors: Array) -> dict[str, int]:
 
 
 def change_scores(vectors: Array, other_vectors: Array) -> Array:
-    """For words in falling order of frequency: 0 is the median change among words as frequent,
-    and 1 the change that a tenth of those exceed."""
-    distances = aligned_distances(vectors, other_vectors)
+    """For words in falling order of frequency: about 0 for one that changed as little as most."""
+    own, other = _aligned(vectors, other_vectors)
+    clarity = (_nearest_anchor(own, other) + _nearest_anchor(other, own)) / 2
+    return _excess(squared_lengths(own - other) / 2) * clarity
+
+
+def _excess(distances: Array) -> Array:
+    """0 for the median among words as frequent, and 1 for what a tenth of those exceed."""
     places = np.arange(len(distances))
     band_size = np.clip(len(places) // 10, *_BAND_SIZES)
     bands = np.array_split(places, max(len(places) // band_size, 1))
@@ -57,13 +64,28 @@ def change_scores(vectors: Array, other_vectors: Array) -> Array:
     return (distances - median) / np.maximum(high - median, _LEAST_SPREAD)
 
 
-def aligned_distances(vectors: Array, other_vectors: Array) -> Array:
-    """1 minus the cosine of each word's two vectors, once the first words fit best."""
+def _nearest_anchor(vectors: Array, others: Array) -> Array:
+    """Each word's highest cosine with another common word of the other space.
+
+    A vector that shows a meaning lies near some such word, and one that is only noise does not.
+    """
+
+    def nearest(start: int, stop: int) -> Array:
+        cosines = vectors[start:stop] @ others[:_ANCHORS].T
+        np.fill_diagonal(cosines[:, start:], 0)
+        return cosines.max(axis=1, initial=0)
+
+    with blas_threads(1):
+        return np.concatenate(in_parts(nearest, even_parts(len(vectors), 256)))
+
+
+def _aligned(vectors: Array, other_vectors: Array) -> tuple[Array, Array]:
+    """Both sides as unit vectors, turned so that the first words fit best."""
     anchors = min(len(vectors), _ANCHORS)
     width = min(vectors.shape[1], other_vectors.shape[1], anchors // _ANCHORS_A_DIMENSION)
     own, other = (_leading(unit_rows(side), anchors, width) for side in (vectors, other_vectors))
     left, _, right = np.linalg.svd(own[:anchors].T @ other[:anchors])
-    return squared_lengths(own @ (left @ right) - other) / 2
+    return own @ (left @ right), other
 
 
 def _leading(unit_vectors: Array, anchors: int, width: int) -> Array:

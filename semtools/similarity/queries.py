@@ -1,7 +1,6 @@
 """Putting users' words to a measure."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -210,7 +209,7 @@ def check_found(words: list[str], rows: Array, finder: RowFinder) -> None:
 
 
 def unknown_words(words: list[str], finder: RowFinder) -> str:
-    stopped = _stop_words_among(words, finder)
+    stopped = set(filter(finder.is_stop_word, words))
     if len(stopped) == len(words):
         are = "is a stop word" if len(words) == 1 else "are stop words"
         quoted = some([f"'{word}'" for word in words])
@@ -228,11 +227,3 @@ def unknown_words(words: list[str], finder: RowFinder) -> str:
     if any(" " in word for word in words):
         way_out = "join phrases with sem-phrases --join; for arithmetic, use --analogy"
     return f"not found: {listed}{more}; check the spelling, or {way_out}"
-
-
-def _stop_words_among(words: list[str], finder: RowFinder) -> set[str]:
-    """None can be told if only a digest of the table's list was kept."""
-    with suppress(SemError):
-        listed = set(finder.rules.entries("stopwords"))
-        return {word for word in words if listed and listed & set(finder.rules.spellings(word))}
-    return set()
