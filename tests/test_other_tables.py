@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from test_fuzz import fuzz, read_table
 
 MATRIX = "%%MatrixMarket matrix coordinate {} general\n"
 
@@ -192,3 +193,17 @@ def test_odd_numbers_are_not_taken_for_something_else(sh, content, cause):
 def test_scores_are_read_from_a_report_with_more_columns(sh, header):
     content = f"{header}\na\tb\t0.5\t7\nb\ta\t0.25\t7\n"
     assert sh("sem-convert", content).cells == {("a", "b"): 0.5, ("b", "a"): 0.25}
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        ARFF + "1,red,no,2020-01-02,apple\n{0 ?,1 'dark blue',2 yes,4 plum},{2.5}\n4,?,?,?,?\n",
+        from_r(WORDS, TEXTS, PERCENTS),
+        MATRIX.format("real") + "2 3 3\n1 2 -1.5\n2 1 4\n2 1 4\n",
+        'word1\tword2\tscore\n"\ta\t0.5\nb\t"\t2\n\t\t\nTotal\t\t2.5\n',
+        "word,label,x,y\na,p,1.5,2\nb,q,3,-4\nc,p,0,1\nTotal,,4.5,-1\n",
+    ],
+)
+def test_mutated_tables_give_a_sound_table_or_a_message(tmp_path, seed):
+    fuzz(tmp_path / "table", seed.encode(), read_table)

@@ -5,12 +5,12 @@ import json
 import math
 import struct
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from zlib_ng.zlib_ng import crc32
+from zlib_ng.zlib_ng import crc32, crc32_combine
 
 from semtools.arrays import Array
 from semtools.errors import SemError
@@ -18,6 +18,9 @@ from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
 from semtools.runtime.memory import release_pages, require_memory
 from semtools.runtime.spilling import SpillArray
+from semtools.runtime.threads import even_parts, in_parts
+
+R = TypeVar("R")
 
 FORMAT_VERSION = 1
 _ALIGNMENT = 64
@@ -30,6 +33,7 @@ _BEST_COMPRESSION = 1040
 _LONGEST_DESCRIPTOR = 24
 # Arrays are checked a block at a time, so that memory stays flat and the top can be read alone.
 BLOCK_BYTES = 1 << 23
+_MOST_BYTES_KEPT = 1 << 28
 
 
 def json_array(value: Any) -> Array:
@@ -46,13 +50,20 @@ def block_checksums(array: Array | SpillArray) -> Array:
     return np.array([crc32(np.ascontiguousarray(block).data) for block in blocks], np.uint32)
 
 
-def blocks_of(array: Array) -> Iterator[Array]:
-    """The array, flat and in blocks. A mapped one gives its pages back as it goes."""
-    flat, step = array.reshape(-1), BLOCK_BYTES // array.itemsize
-    for number, start in enumerate(range(0, len(flat), step), 1):
-        yield flat[start : start + step]
-        if number % 4 == 0 or start + step >= len(flat) > step:
-            release_pages(array)
+def each_block(source: Source, flat: Array, work: Callable[[int, int], R]) -> list[R]:
+    """The result of `work(start, stop)` for each block of an array from this source."""
+    # Giving mapped pages back keeps memory flat, and costs whoever reads them next.
+    is_frugal = source.budget.spill or flat.nbytes > _MOST_BYTES_KEPT
+
+    def worked(start: int, stop: int) -> R:
+        result = work(start, stop)
+        if is_frugal:
+            release_pages(flat)
+        return result
+
+    parts = even_parts(len(flat), BLOCK_BYTES // flat.itemsize) if len(flat) else []
+    # Starting threads takes as long as checking a few blocks.
+    return in_parts(worked, parts) if len(parts) > 4 else [worked(*part) for part in parts]
 
 
 class _Forward:
@@ -175,9 +186,9 @@ class Archive:
         """The member, once its checksum has been found right."""
         info = self._zip.getinfo(f"{name}.npy")
         content, start = self._member(info)
-        checksum = 0
-        for block in blocks_of(np.frombuffer(content, np.uint8, info.file_size, start)):
-            checksum = crc32(block.data, checksum)
+        raw, checksum = np.frombuffer(content, np.uint8, info.file_size, start), 0
+        for crc, size in each_block(self.source, raw, lambda a, b: (crc32(raw[a:b].data), b - a)):
+            checksum = crc32_combine(checksum, crc, size)
         if checksum != info.CRC:
             raise ValueError(f"the checksum of {name} is wrong")
         return self._parsed(name, content, start, info.file_size)

@@ -10,12 +10,12 @@ from semtools.formats.streams.archive import (
     BLOCK_BYTES,
     Archive,
     block_checksums,
+    each_block,
     json_array,
     write_archive,
 )
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.tables.cells import number_names, table_of_cells
-from semtools.runtime.memory import release_pages
 from semtools.sparse.csr import Csr
 from semtools.table import Kind, Table
 
@@ -105,14 +105,19 @@ def _csr(archive: Archive, transposed: bool = False, must_ascend: bool = True) -
         raise ValueError("its row offsets do not match its shape")
     if indptr[0] or (np.diff(indptr) < 0).any() or not indptr[-1] == len(indices) == len(data):
         raise ValueError("its row offsets do not match its cells")
-    for start in range(0, len(indices), 1 << 22):
-        piece = indices[start : start + (1 << 22) + 1]
-        if piece.min() < 0 or piece.max() >= min(width, 2**31):
+
+    def check(start: int, stop: int) -> None:
+        piece = indices[start : stop + 1]
+        falls = np.flatnonzero(piece[1:] <= piece[:-1])
+        # The least and the greatest index stand at the ends of ascending runs.
+        ends = piece[np.concatenate([[0, -1], falls, falls + 1])]
+        if ends.min() < 0 or ends.max() >= min(width, 2**31):
             raise ValueError("a column index is out of range")
-        falls = start + 1 + np.flatnonzero(piece[1:] <= piece[:-1])
+        falls += start + 1
         if must_ascend and (indptr[np.searchsorted(indptr, falls)] != falls).any():
             raise ValueError("its column indices are out of order")
-        release_pages(indices)
+
+    each_block(archive.source, indices, check)
     return Csr(indptr.astype(np.int64), indices.astype(np.int32, copy=False), data, (height, width))
 
 

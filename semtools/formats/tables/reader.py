@@ -4,7 +4,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.formats.detection import table_reader
-from semtools.formats.streams.archive import Archive, blocks_of
+from semtools.formats.streams.archive import Archive, each_block
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.npz import read_npz
 from semtools.runtime.progress import note
@@ -42,13 +42,17 @@ def checked_table(source: Source, table: Table) -> Table:
 
 
 def _check_numbers(source: Source, table: Table, numbers: Array) -> None:
-    for block in blocks_of(numbers):
+    flat, is_float = numbers.reshape(-1), numbers.dtype.kind == "f"
+
+    def check(start: int, stop: int) -> None:
         # NaN is the least and the greatest of any numbers that hold it.
-        lowest = block.min()
-        if block.dtype.kind == "f" and not np.isfinite([lowest, block.max()]).all():
+        lowest = flat[start:stop].min()
+        if is_float and not np.isfinite([lowest, flat[start:stop].max()]).all():
             raise source.error("it holds a value that is not a finite number; mend or remake it")
         if table.kind == "counts" and lowest < 0:
             raise source.error("it holds a negative count; mend it, or head the column `score`")
+
+    each_block(source, flat, check)
 
 
 def read_archive(source: Source, limit: int | None) -> Table:
