@@ -24,7 +24,9 @@ def files(sh):
     sh.write("a.tsv", TEXT)
     sh.write("dir/one.txt", "a b c")
     sh.write("dir/two.txt", "c d")
-    sh("sem-cooc a.tsv -o k.npz; sem-embed k.npz -d 2 -o s.npz; ln -s a.tsv link; ln a.tsv hard")
+    counts = semtools.cooc(sh.folder / "a.tsv", output=sh.folder / "k.npz")
+    semtools.embed(counts, dimensions=2, output=sh.folder / "s.npz")
+    sh("ln -s a.tsv link; ln a.tsv hard")
     before = {path: path.read_bytes() for path in sh.folder.rglob("*") if path.is_file()}
     yield
     assert {path: path.read_bytes() for path in before} == before
