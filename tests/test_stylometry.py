@@ -1,6 +1,8 @@
 """Trees, maps and clusters of a table of word frequencies."""
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,7 +12,6 @@ from scipy.spatial.distance import pdist
 from scipy.stats import zscore
 
 import semtools
-from semtools.clustering.clusters import authors_in
 from semtools.clustering.consensus import branch_support
 from semtools.plots.composition import Subject, compose_dendrogram
 from semtools.table import Table
@@ -77,7 +78,24 @@ def test_on_a_map_each_text_is_nearest_one_by_its_author():
     assert found["label"][nearest].tolist() == [name[0] for name in found["id"]]
 
 
-def test_authors_are_read_from_names_only_where_that_is_the_custom():
-    assert authors_in(["my_dir/a_1", "a_2", "b_1", "disputed"]) == ["a", "a", "b", ""]
-    assert authors_in(["doc_1", "doc_2", "doc_3"]) is None
-    assert authors_in(["war_and_peace", "anna_karenina", "emma"]) is None
+@pytest.mark.parametrize(
+    ("names", "labels"),
+    [
+        ("my_dir/a_1 a_2 b_1 disputed", ["a", "a", "b", ""]),
+        ("doc_1 doc_2 doc_3 doc_4", None),
+        ("war_and_peace anna_karenina moby_dick emma", None),
+    ],
+)
+def test_authors_are_read_from_names_only_where_that_is_the_custom(names, labels):
+    table = replace(frequencies().take(np.arange(4)), rows=names.split())
+    found = semtools.plot(table, format="tsv")
+    assert (found["label"].tolist() if "label" in found.columns else None) == labels
+
+
+def test_novels_fall_to_their_authors(sh, data):
+    sh(f"sem-freq --table {data}/en/novels > table.npz")
+    [scored] = sh("sem-cluster table.npz --method hierarchical --score").records
+    assert float(scored["accuracy"]) >= 90 and scored["rows"] == "51"
+    picture = sh("sem-plot table.npz --kind dendrogram").out
+    authors = re.findall(r" ([A-Z][a-z]+)_\w+$", picture, re.M)
+    assert len(authors) == 51 and sum(a != b for a, b in pairwise(authors)) <= 20

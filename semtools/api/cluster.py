@@ -22,13 +22,14 @@ from semtools.api.keywords import (
 from semtools.api.table_input import Choice, Selection, TableInput, read_input
 from semtools.arrays import Array
 from semtools.clustering import methods
-from semtools.clustering.clusters import authors_in, matching_accuracy
+from semtools.clustering.clusters import matching_accuracy
 from semtools.clustering.communities import holds_ties
 from semtools.clustering.hierarchy import LINKAGES
 from semtools.clustering.mixture import COVARIANCES
 from semtools.clustering.points import SCALES, default_scale
 from semtools.embedding.distances import DISTANCES
 from semtools.errors import SemError
+from semtools.formats.documents.folders import authors_in
 from semtools.report import Report
 from semtools.runtime.progress import counted, note
 from semtools.table import Table
@@ -111,7 +112,9 @@ def choose_rows(table: Table, selection: Selection) -> Choice:
     if table.feature_kind != "frequencies":
         return selection.choose(table)
     chosen = replace(selection, max_words=None).choose(table.top(selection.max_words))
-    if len(set(chosen.labels or ())) > 1 or not (authors := authors_in(chosen.names)):
+    authors = None if chosen.labels else authors_in(chosen.names)
+    named = list(filter(None, authors or ()))
+    if not 1 < len(set(named)) < len(named):
         return chosen
     note("taking what stands before the first _ of each name as its class; --labels gives others")
     return replace(chosen, labels=authors)

@@ -1,8 +1,9 @@
 """Group the rows of any table: words, documents or features.
 
 Rows are weighted as suits the table: vectors by their direction, counts by PPMI, counts by
-class as shares, and MDS coordinates as they are. If rows have labels, a note gives the
-accuracy under the best matching of clusters to classes. sem-plot takes the result as --labels.
+class as shares, sem-freq's table by Cosine Delta, and MDS coordinates as they are. If rows have
+labels, a note gives the accuracy under the best matching of clusters to classes. sem-plot takes
+the result as --labels.
 
 Columns:
   id        the row's name
@@ -18,6 +19,7 @@ Examples:
   sem-cluster space.npz -k 8 --sets
   sem-cluster space.npz --method em --labels words.tsv --score
   sem-cooc --context frame corpus.txt | sem-cluster --sets
+  sem-freq --table columns/ | sem-cluster --method hierarchical
   sem-cluster space.npz --senses yüz
 """
 

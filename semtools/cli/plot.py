@@ -22,6 +22,8 @@ Examples:
   sem-cluster space.npz -k 8 > clusters.tsv; sem-plot space.npz --labels clusters.tsv
   sem-plot space.npz --kind dendrogram --vocab list.txt -o tree.svg
   sem-plot counts.npz --kind heatmap --max-words 30 --size 17cm --font-size 8 -o counts.pdf
+  sem-freq --keywords news/ | sem-plot -o keywords.png
+  sem-freq --table columns/ | sem-plot --kind dendrogram
   sem-plot -s space.npz new.txt -o path.png
 """
 
@@ -38,6 +40,7 @@ from semtools.cli.output import Output
 from semtools.cli.terminal import wants_colour
 from semtools.errors import UsageError
 from semtools.formats.streams.sinks import is_terminal
+from semtools.plots.canvas import load_matplotlib
 from semtools.plots.page import DPI, FONT_SIZE
 from semtools.plots.terminal import Screen
 
@@ -68,6 +71,8 @@ def main(keywords: dict[str, Any], output: Output) -> None:
         keywords["screen"] = Screen(max(width, 24), height, wants_colour())
     if form != "tsv":
         output.destination = replace(output.destination, to=form)
+    if form in ("png", "svg", "pdf") and not keywords["inputs"] and not keywords["space"]:
+        load_matplotlib()
     output.write(streamed(plot, keywords))
 
 

@@ -24,14 +24,6 @@ def renumbered(clusters: Array) -> Array:
     return np.argsort(np.lexsort((firsts, sizes == 1)))[inverse] + 1
 
 
-def authors_in(names: list[str]) -> list[str] | None:
-    """Each name's start, if most are like stylo's Author_Title and some share an author."""
-    parts = (name.rpartition("/")[2].partition("_") for name in names)
-    authors = [author if title else "" for author, _, title in parts]
-    named = list(filter(None, authors))
-    return authors if 2 * len(named) > len(names) and 1 < len(set(named)) < len(named) else None
-
-
 def matching_accuracy(clusters: Array, labels: Sequence[str]) -> float:
     """The share of rows that are right when clusters and classes are best paired one to one."""
     from scipy.optimize import linear_sum_assignment

@@ -49,15 +49,21 @@ def _by_scipy(points: Array, linkage: str, metric: str) -> Array:
 
 
 def leaf_order(tree: Array) -> list[int]:
-    """The leaves as a drawing of the tree has them."""
-    from scipy.cluster.hierarchy import leaves_list
-
-    return list(leaves_list(tree).tolist()) if len(tree) else [0]
+    """The leaves as a drawing of the tree has them. Importing scipy would outlast the job."""
+    size, order = len(tree) + 1, []
+    waiting = [2 * size - 2]
+    while waiting:
+        if (node := waiting.pop()) < size:
+            order.append(node)
+        else:
+            waiting += tree[node - size, 1::-1].astype(int).tolist()
+    return order
 
 
 def cut(tree: Array, count: int) -> Array:
-    """Each leaf's cluster before the last `count` - 1 merges, even where their heights tie."""
-    from scipy.cluster.hierarchy import fcluster
-
-    steps = np.arange(1.0, len(tree) + 1)
-    return fcluster(tree, len(tree) + 1 - count, "monocrit", monocrit=steps)
+    """Each leaf's cluster before the last `count` - 1 merges."""
+    size = len(tree) + 1
+    roots = np.arange(2 * size - 1)
+    for merge in reversed(range(size - count)):
+        roots[tree[merge, :2].astype(int)] = roots[size + merge]
+    return roots[:size]

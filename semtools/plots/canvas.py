@@ -93,6 +93,12 @@ def drawing(font_size: float = FONT_SIZE) -> Iterator[list[warnings.WarningMessa
         yield caught
 
 
+def load_matplotlib() -> None:
+    """Imports it now. That takes as long as drawing, and can pass while a pipe's writer works."""
+    with drawing():
+        Frame().axes(1, 1).text(0, 0, "a").get_window_extent()
+
+
 def render(draw: Callable[[Frame], Any], title: str | None, form: str, page: Page) -> bytes:
     """The file's bytes. `draw` makes the axes."""
     with drawing(page.font_size) as caught:

@@ -2,12 +2,15 @@
 
 from typing import Any
 
+import numpy as np
+
 from semtools.plots.canvas import GREY, Frame, add_legend, name_rows, widest, wrapped
 from semtools.plots.page import FONT_SIZE
 from semtools.plots.scenes import Dendrogram
 
 _INCHES_A_LINE = 0.18
 _MAJORITY = 0.5
+_INCHES_A_NUMBER = 0.21
 
 
 def draw_dendrogram(scene: Dendrogram, frame: Frame) -> Any:
@@ -29,16 +32,6 @@ def draw_dendrogram(scene: Dendrogram, frame: Frame) -> Any:
             branches, colors=colours, linestyles=dashes, lw=frame.points(1.2), capstyle="projecting"
         )
     )
-    for node, share in scene.support.items():
-        axes.annotate(
-            f"{100 * share:.0f}",
-            (heights[node], lines[node]),
-            (frame.points(-1.5), frame.points(2)),
-            textcoords="offset points",
-            color=GREY,
-            size=frame.points(FONT_SIZE - 2.5),
-            ha="right",
-        ).set_in_layout(False)
     for style in scene.key.legend:
         mine = [lines[leaf] for leaf in order if styles[leaf] == style]
         area = 20 * frame.scale**2
@@ -48,8 +41,28 @@ def draw_dendrogram(scene: Dendrogram, frame: Frame) -> Any:
     inches = axes.figure.get_figwidth() / frame.scale
     axes.set_xlabel("\n".join(wrapped(line, inches) for line in scene.caption))
     axes.spines[["left", "top", "right"]].set_visible(False)
+    _write_support(axes, scene, frame)
     inks = [scene.key.styles[leaf].ink for leaf in order]
     name_rows(axes, [scene.names[leaf] for leaf in order], inks, is_right=True)
     if scene.needs_legend:
-        add_legend(axes, scene.key, frame, widest(axes.texts) + 0.3 * frame.scale)
+        add_legend(axes, scene.key, frame, widest(axes.texts[-size:]) + 0.3 * frame.scale)
     return axes
+
+
+def _write_support(axes: Any, scene: Dendrogram, frame: Frame) -> None:
+    """On the branch that leads to the group, or inside its fork if the branch is too short."""
+    lines, heights, _ = scene.nodes()
+    above = np.zeros(len(heights))
+    above[scene.tree[:, :2].astype(int)] = scene.tree[:, 2:3]
+    inches = (above - heights) / np.ptp(axes.get_xlim()) * axes.figure.get_figwidth()
+    for node, share in scene.support.items():
+        has_room = inches[node] >= _INCHES_A_NUMBER * frame.scale
+        axes.annotate(
+            f"{100 * share:.0f}",
+            (heights[node], lines[node]),
+            np.multiply((-1.5, 2) if has_room else (1.5, -2.3), frame.scale),
+            textcoords="offset points",
+            color=GREY,
+            size=frame.points(FONT_SIZE - 2.5),
+            ha="right" if has_room else "left",
+        ).set_in_layout(False)

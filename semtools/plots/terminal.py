@@ -113,20 +113,27 @@ def painted(cells: list[tuple[str, Style | None]], screen: Screen) -> str:
     return "".join(screen.paint("".join(text for text, _ in run), style) for style, run in runs)
 
 
+def _depths(scene: Dendrogram, heights: Array, width: int) -> Array:
+    """Each node's distance from the leaves, in letters.
+
+    Heights are squeezed until each branch has room for its support, if that can fit at all.
+    """
+    size, room = len(scene.names), max(min(width, 70), 10)
+    squeezed = [(room * share, _SUPPORT_WIDTH) for share in (1, 0.75, 0.5, 0.25) if scene.support]
+    for longest, least in [*squeezed, (room, 1)]:
+        depths = np.round(heights / (heights.max() or 1) * longest).astype(int)
+        for node, children in enumerate(scene.tree[:, :2].astype(int), size):
+            gaps = np.where(children < size, 1, least)
+            depths[node] = max(depths[node], (depths[children] + gaps).max())
+        if depths[-1] <= width:
+            break
+    return depths
+
+
 def dendrogram_lines(scene: Dendrogram, screen: Screen) -> list[str]:
     size, (lines, heights, _) = len(scene.names), scene.nodes()
-    widest = screen.width - max(map(width_of, scene.names)) - 6
-    room = max(min(widest - 4 * _SUPPORT_WIDTH * bool(scene.support), 70), 10)
+    depths = _depths(scene, heights, screen.width - max(map(width_of, scene.names)) - 6)
     merges, lines = scene.tree[:, :2].astype(int), lines.astype(int)
-    # A branch is made long enough to carry its support, unless the tree would then be too wide.
-    for least in (_SUPPORT_WIDTH if scene.support else 1, 1):
-        depths = np.round(heights / (heights.max() or 1) * room).astype(int)
-        for node, children in enumerate(merges, size):
-            depths[node] = max(
-                depths[node], (depths[children] + np.where(children < size, 1, least)).max()
-            )
-        if depths[-1] <= widest:
-            break
     joints, columns = np.zeros((size, depths[-1] + 1), int), depths[-1] - depths
     for node, children in enumerate(merges, size):
         first, last = sorted(lines[children])

@@ -41,14 +41,21 @@ def document_files(inputs: Sequence[str]) -> list[DocumentFile]:
         found = sorted((_shown(inner), inner) for inner in _walk(path, "", set()))
         if not found:
             raise SemError(f"{shown} holds no files; name a folder of texts")
-        signed = sum(bool(_AUTHOR_TITLE.fullmatch(name)) for name, _ in found)
-        is_stylometric = 2 * signed > len(found) and not any("/" in name for name, _ in found)
-        for name, inner in found:
-            label = name.partition("_" if is_stylometric else "/")[0]
+        names = [name for name, _ in found]
+        is_flat = not any("/" in name for name in names)
+        labels = (is_flat and authors_in(names)) or [name.partition("/")[0] for name in names]
+        for (name, inner), label in zip(found, labels, strict=True):
             full = os.path.join(shown, name) if len(inputs) > 1 else name
             origin = Origin(full, f"{full}:", label if label != name else "", full)
             files.append(DocumentFile(os.path.join(path, inner), origin, True))
     return files
+
+
+def authors_in(names: list[str]) -> list[str] | None:
+    """The author in each name, or "", if most are of stylo's form Author_Title."""
+    matches = [_AUTHOR_TITLE.fullmatch(name.rpartition("/")[2]) for name in names]
+    authors = [match[1] if match else "" for match in matches]
+    return authors if 2 * authors.count("") < len(names) else None
 
 
 def refuse_splits_as_classes(files: Sequence[DocumentFile]) -> None:
