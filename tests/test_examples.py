@@ -62,7 +62,8 @@ def test_news(make, sh):
 def test_authors(make, sh):
     settings = "SIZES='2 3' SEEDS=1 CLASSIFIERS=svm"
     rows = {(row["features"], row["authors"]): row for row in make("authors", settings).records}
-    assert list(rows) == [(f, n) for f in ("counts", "shares", "extended") for n in "23"]
+    features = ("counts", "shares", "extended", "order", "shuffled")
+    assert list(rows) == [(name, size) for name in features for size in "23"]
     assert float(rows["extended", "3"]["svm"]) >= 90
     assert float(rows["extended", "3"]["length"]) < 50
     made = {path: path.stat().st_mtime_ns for path in (sh.folder / "out").iterdir()}

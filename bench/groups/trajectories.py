@@ -1,6 +1,9 @@
 """sem-traj: its speed, what its features tell of authors, and what they tell of length."""
 
 import random
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from statistics import mean
 
@@ -91,6 +94,49 @@ def order_columnists(bench: Bench) -> None:
         _order_scores(bench, f"eight sets of 8 of {among} columnists", space, sets, "86")
 
 
+def _in_common_order(texts: list[list[str]]) -> Iterator[list[str]]:
+    """Each text's own tokens, drawn one by one as the step is likely in all the texts together."""
+    common = {token for token, _ in Counter(chain(*texts)).most_common(300)}
+    kinds: dict[str, int] = {}
+    paths = [
+        np.array([kinds.setdefault(t if t in common else f"-{t[-2:]}", len(kinds)) for t in text])
+        for text in texts
+    ]
+    steps, rng = np.full((len(kinds), len(kinds)), 1e-3), np.random.default_rng(0)
+    for path in paths:
+        np.add.at(steps, (path[:-1], path[1:]), 1)
+    odds = steps / steps.sum(axis=0)
+    for text, path in zip(texts, paths, strict=True):
+        places, is_left = [0], np.arange(len(path)) > 0
+        while is_left.any():
+            chances = (odds[path[places[-1]], path] * is_left).cumsum()
+            places.append(int(chances.searchsorted(rng.random() * chances[-1], "right")))
+            is_left[places[-1]] = False
+        yield [text[place] for place in places]
+
+
+def order_controls(bench: Bench) -> None:
+    """What is left without the writers' own order, and what without their texts' lengths."""
+    tokens = bench.made("traj-columns.tsv", f"sem-tokenize {COLUMNS}")
+    header, *lines = (bench.scratch / tokens).read_text("utf-8").splitlines()
+    names, _, texts = zip(*(line.rpartition("\t") for line in lines), strict=True)
+    ordered = _in_common_order([text.split() for text in texts])
+    rows = [f"{name}\t{' '.join(text)}" for name, text in zip(names, ordered, strict=True)]
+    (bench.scratch / "common.tsv").write_text("\n".join([header, *rows, ""]), "utf-8")
+    describe = f"sem-traj --order -s {_narrow_space(bench, 'tr/news.txt')}"
+    for job, command in (
+        ("in everyone's order", f"{describe} common.tsv"),
+        (
+            "the first 150 words",
+            f"{describe} --sample 150 {tokens} | {AWK} 'NR == 1 || $1 ~ /#1$/'",
+        ),
+    ):
+        made = bench.run(f"{command} > control.tsv")
+        choose = f"{CHOOSE} -v seed=%d control.tsv control.tsv | sem-classify"
+        runs = [bench.run(choose % seed) for seed in range(1, 9)]
+        bench.report(f"--order, 8 columnists, {job}", made, _accuracy(runs, "svm"))
+
+
 def order_novelists(bench: Bench) -> None:
     """20 evenly spaced runs of 1,000 words from each book, whose group is the book."""
     header, rows = _held_out(bench.made("traj-novels.tsv", 'sem-tokenize "$DATA/en/novels"'), bench)
@@ -122,6 +168,16 @@ def coherence(bench: Bench) -> None:
     pairs = zip(real.records, mixed.records, strict=True)
     higher = mean(float(a["coherence"]) > float(b["coherence"]) for a, b in pairs)
     bench.report("coherence above that of shuffled sentences, C50", real, f"{higher:.1%}", "88%")
+
+
+def flow_by_length(bench: Bench) -> None:
+    """The mean of each measure over long samples of some novels, against short ones."""
+    space = bench.made("traj-wiki.npz", 'sem-cooc "$DATA/en/wiki.txt" | sem-embed --npz')
+    command = f'sem-traj --flow -s {space} "$DATA"/en/novels/[BC]*.txt --unit file --sample'
+    short, long = (bench.run(f"{command} {size}") for size in (500, 2000))
+    for name in list(short.records[0])[-8:]:
+        means = (mean(float(row[name]) for row in run.records) for run in (short, long))
+        bench.report(f"{name} at 500 and 2,000 words", long, "{:.4f}, {:.4f}".format(*means))
 
 
 def length_alone(bench: Bench) -> None:

@@ -6,11 +6,12 @@ CORPUS ?= $(data)/tr/news.txt
 TEXTS ?= $(data)/tr/630koseyazisi.tsv
 SIZES ?= 2 3 4 8
 SEEDS ?= 1 2 3 4 5 6 7 8
-CLASSIFIERS ?= tree,nb,knn,svm
+CLASSIFIERS ?= c45,nb,knn,svm
 
-FEATURES ?= counts shares extended
+FEATURES ?= counts shares extended order shuffled
 options.counts := --raw-counts
 options.extended := --extended
+options.order := --order
 
 runs := $(foreach f,$(FEATURES),$(foreach n,$(SIZES),$(SEEDS:%=$(OUT)/$f.$n.%.scores)))
 all: $(OUT)/table.tsv
@@ -27,10 +28,20 @@ $(OUT)/mds.npz: $(TEXTS) | $(OUT)
 $(OUT)/news.npz: $(CORPUS) | $(OUT)
 	sem-cooc --window 2 $(CORPUS) | sem-embed -d 100 -o $@
 
+# With a window of 1, words that lie together have a like place in the sentence.
+$(OUT)/narrow.npz: $(CORPUS) | $(OUT)
+	sem-cooc --window 1 $(CORPUS) | sem-embed -d 50 -o $@
+
 $(OUT)/counts.tsv $(OUT)/shares.tsv: $(OUT)/mds.npz
 $(OUT)/extended.tsv: $(OUT)/news.npz
-$(FEATURES:%=$(OUT)/%.tsv): $(OUT)/%.tsv: $(TEXTS)
+$(OUT)/order.tsv: $(OUT)/narrow.npz
+$(addprefix $(OUT)/,counts.tsv shares.tsv extended.tsv order.tsv): $(OUT)/%.tsv: $(TEXTS)
 	sem-traj $(options.$*) --lengths -s $(filter %.npz,$^) $(TEXTS) -o $@
+
+# The control: the same words, in an order that is nobody's.
+$(OUT)/shuffled.tsv: $(TEXTS) $(OUT)/narrow.npz shuffle.awk
+	sem-tokenize $(TEXTS) | $(AWK) -v seed=1 -f shuffle.awk \
+	    | sem-traj --order --lengths -s $(OUT)/narrow.npz -o $@
 
 # The stem is FEATURES.SIZE.SEED.
 .SECONDEXPANSION:

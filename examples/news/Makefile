@@ -8,7 +8,7 @@ WORDS ?= 4500
 DIMENSIONS ?= 100 10
 
 # The slide has no result for the regressions and the forest on the whole term table.
-TERM_CLASSIFIERS ?= svm,knn,nb,nb-discrete,tree
+TERM_CLASSIFIERS ?= svm,knn,nb,nb-discrete,c45
 CLASSIFIERS ?= $(TERM_CLASSIFIERS),forest,linear,pace
 
 runs := tf.terms tfidf.terms lsi.100.scores $(DIMENSIONS:%=mds.%.scores) default.scores

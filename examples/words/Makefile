@@ -8,7 +8,7 @@ classes.1 := animal vehicle edible_fruit
 classes.2 := illness chemical_element monetary_unit
 classes.3 := feeling tree game
 DIMENSIONS ?= 2 4 10
-CLASSIFIERS ?= svm,tree,forest
+CLASSIFIERS ?= svm,c45,forest
 
 # The lecture counts the web pages where two words stand side by side. A corpus has few such
 # pairs, so two of its other measures stand beside that one: shared documents, and slide 18's.

@@ -57,10 +57,13 @@ def as_samples(documents: Documents, sources: Sequence[int], numbers: Sequence[i
 
 
 def report_samples(
-    count: int, sampling: Sampling, unit: str = "word", keep_short: bool = False
+    count: int, text: Text, sampling: Sampling, unit: str = "word", keep_short: bool = False
 ) -> None:
     if not count:
-        raise SemError(f"no text has {counted(sampling.size, unit)}; give a smaller --sample")
+        whole = "" if text.corpus.whole_files else ", or --unit file if a file is one text"
+        raise SemError(
+            f"no text has {counted(sampling.size, unit)}; give a smaller --sample{whole}"
+        )
     left_out = "leftover words" if keep_short else "shorter texts and leftover words"
     note(f"cut {counted(count, 'sample')}; {left_out} get no row")
 
@@ -135,7 +138,7 @@ def _samples(
                 short_count += 1
                 short += document.ids[: _MOST_NAMED - len(short)]
             total, cutter = total + cutter.count, _Cutter(sampling)
-    report_samples(total, sampling, keep_short=keep_short)
+    report_samples(total, text, sampling, keep_short=keep_short)
     if short:
         names, few = some(short, _MOST_NAMED, short_count), counted(sampling.size, "word")
         note(f"{counted(short_count, 'document')} with fewer than {few}: {names}")

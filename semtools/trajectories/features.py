@@ -59,7 +59,7 @@ def text_paths(
         for samples in samples_of(paths, sampling):
             count += len(samples)
             yield samples
-    report_samples(count, sampling, "known word")
+    report_samples(count, text, sampling, "known word")
 
 
 def trajectory_tables(
