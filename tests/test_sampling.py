@@ -75,7 +75,7 @@ def test_a_short_document_can_be_kept_whole():
 
 
 def test_refusals():
-    with pytest.raises(SemError, match="no text has 3 words.*--unit file"):
+    with pytest.raises(SemError, match=r"no text has 3 words.*--unit file"):
         cut([batch("a b\n", "x")], 3)
     with pytest.raises(UsageError, match="give --sample too"):
         sampling_of(None, 5)
