@@ -34,7 +34,7 @@ class Evaluator:
 
     def rows(self, words: list[str]) -> Array:
         distinct = list(dict.fromkeys(words))
-        row_of = dict(zip(distinct, self.finder.rows(distinct).tolist(), strict=True))
+        row_of = dict(zip(distinct, self.finder.rows_or_bases(distinct).tolist(), strict=True))
         return np.array([row_of[word] for word in words], np.int64)
 
     def vectors(self, words: list[str]) -> Array:

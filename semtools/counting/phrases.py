@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from unicodedata import category
 
 import numpy as np
 
@@ -36,7 +37,9 @@ class Phrases:
         spellings, listed = encoded.lexicon.words(ids), set(function_words)
         order = sorted(range(len(ids)), key=spellings.__getitem__)
         self._ids = ids[order]
-        self.is_function_word = np.array([word in listed for word in spellings], bool)[order]
+        # Like a function word, an emoji begins and ends no phrase.
+        is_minor = [word in listed or category(word[0]) == "So" for word in spellings]
+        self.is_function_word = np.array(is_minor, bool)[order]
         self.is_number = np.array([word[0].isdecimal() for word in spellings], bool)[order]
         distinct, places = np.unique(encoded.frequencies[ids], return_inverse=True)
         self._numerals = Lexicon(list(map(str, distinct.tolist())))

@@ -1,10 +1,11 @@
 """simplemma's dictionaries, kept on disk as tries, which open twenty times faster.
 
-The file holds a checksum, the number of keys, each key's lemma as a key number, and the trie.
+A trie numbers its keys, so a function from words to words is an array of key numbers.
 """
 
 import os
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -19,7 +20,7 @@ from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 from semtools.runtime.caching import cache_folder, note_unusable_cache
 from semtools.runtime.progress import note
 
-# For a key that is a lemma but not a form.
+# For a key that is not a form, or whose lemma is not a key.
 _NO_LEMMA = -1
 
 
@@ -28,8 +29,10 @@ class Dictionary:
 
     def __init__(self, lang: str) -> None:
         self.lang = lang
-        path = cache_folder() / f"lemmas-{__version__}-{lang}.trie"
-        content = _stored(path) or _prepared(lang, path)
+        name = f"lemmas-{__version__}-{lang}"
+        content = _cached(f"{name}.trie", lambda: _as_trie(lang))
+        # Tables of key numbers are true of this very trie only.
+        self._name = f"{name}-{_checksum(content).hex()}"
         count = int(np.frombuffer(content, np.int32, 1)[0])
         self._lemma_numbers = np.frombuffer(content, np.int32, count, offset=4).data
         self._trie = Trie().frombytes(content[4 + 4 * count :])
@@ -49,6 +52,27 @@ class Dictionary:
         """The known words with which this one begins, the shortest first."""
         return self._trie.prefixes(word)
 
+    def tabulated(self, function: Callable[[str], str], name: str) -> Callable[[str], str]:
+        """The same function, with its results for all the known forms kept on disk."""
+        number_of, spelling = self._trie.get, self._spelling
+
+        def table() -> bytes:
+            results = np.full(len(self._trie), _NO_LEMMA, np.int32)
+            cells, number_of_result = results.data, cache(number_of)
+            for form, number in self._trie.iteritems():
+                if form.isalpha():
+                    cells[number] = number_of_result(function(form), _NO_LEMMA)
+            return results.tobytes()
+
+        numbers = np.frombuffer(_cached(f"{self._name}.{name}", table), np.int32).data
+
+        def result(word: str) -> str:
+            key = number_of(word)
+            number = _NO_LEMMA if key is None else numbers[key]
+            return function(word) if number == _NO_LEMMA else spelling(number)
+
+        return result
+
     def get_dictionary(self, lang: str) -> Any:
         """Makes this a dictionary factory for simplemma's strategies."""
         return self
@@ -59,32 +83,35 @@ class Dictionary:
         return np.bincount(lemmas[lemmas != _NO_LEMMA], minlength=len(lemmas)).data
 
 
-def _checksum(content: bytes) -> bytes:
-    return zlib.crc32(content).to_bytes(4)
-
-
-def _stored(path: Path) -> bytes | None:
-    """The content, unless it is missing or damaged: marisa trusts every byte that it is given."""
-    with suppress(OSError), open(path, "rb") as file:
-        checksum, content = file.read(4), file.read()
-        return content if checksum == _checksum(content) else None
-    return None
-
-
-def _prepared(lang: str, path: Path) -> bytes:
-    note("preparing the dictionary of lemmas; later runs start at once")
+def _as_trie(lang: str) -> bytes:
+    """The number of keys, each key's lemma, and the trie."""
     lemma_of = dict(DefaultDictionaryFactory(cache_max_size=0).get_dictionary(lang))
     trie = Trie([*lemma_of, *set(lemma_of.values())])
     lemmas = np.full(len(trie), _NO_LEMMA, np.int32)
     lemmas[list(map(trie.get, lemma_of))] = list(map(cache(trie.get), lemma_of.values()))
-    content: bytes = np.int32(len(trie)).tobytes() + lemmas.tobytes() + trie.tobytes()
+    return np.int32(len(trie)).tobytes() + lemmas.tobytes() + trie.tobytes()
+
+
+def _cached(name: str, make: Callable[[], bytes]) -> bytes:
+    """A file's content, made again if missing or damaged: marisa trusts every byte it is given."""
+    path = cache_folder() / name
+    with suppress(OSError), open(path, "rb") as file:
+        checksum, content = file.read(4), file.read()
+        if content and checksum == _checksum(content):
+            return content
+    note("preparing the dictionary of lemmas; later runs start at once")
+    content = make()
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         # Written aside, so that no other process reads half of it.
         with TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
+            draft = Path(folder, name)
             draft.write_bytes(_checksum(content) + content)
             os.replace(draft, path)
     except OSError:
         note_unusable_cache()
     return content
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(4)

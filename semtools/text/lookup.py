@@ -55,6 +55,20 @@ class RowFinder:
             rows[marked] = [self._row(re.sub(" <[.,]>", "", run)) for run in runs]
         return rows
 
+    def rows_or_bases(self, words: Sequence[str]) -> Array:
+        """Like `rows`; but a derived word with no row gets that of its base, with a note."""
+        rows, stand_ins = self.rows(words), {}
+        for at in np.flatnonzero(rows == NOT_FOUND).tolist():
+            base = next(filter(self._row_of.__contains__, self.rules.bases(words[at])), None)
+            if base and not self.is_stop_word(words[at]):
+                rows[at], stand_ins[words[at]] = self._row_of[base], f"{base} for {words[at]}"
+        if stand_ins:
+            pairs = some(list(stand_ins.values()), 5)
+            note(
+                f"using the base of {counted(len(stand_ins), 'derived word')} with no row: {pairs}"
+            )
+        return rows
+
     def _row(self, word: str) -> int:
         typed = self.rules.fold([word])[0] if self._is_foreign else word
         spellings: Iterable[str] = self.rules.spellings(typed)

@@ -54,9 +54,10 @@ class WordRules:
             raise SemError("the input was made by newer token rules; upgrade semtools")
         self._fold = fold if self.are_current else fold_by_rules_1
         self._stem = settings.get("stem", "none")
+        self._has_turkish_lemmas = (self.lang, self._stem) == ("tr", "lemma")
         changes_more = not settings.keys().isdisjoint(("lemmas", "stopwords", "numbers"))
-        self._only_folds = self._stem == "none" and not changes_more
-        self.changes_words = not (self.keeps_spelling and self._only_folds)
+        self.only_folds = self._stem == "none" and not changes_more
+        self.changes_words = not (self.keeps_spelling and self.only_folds)
         # Snowball alone may cut a stem again: `universe`, `univers`, `univ`.
         self.restems = self._stem == "snowball" and "stemmer" in settings
 
@@ -74,17 +75,14 @@ class WordRules:
         )
 
     def fold(self, words: list[str]) -> list[str]:
-        if self.keeps_spelling or not words:
-            return words
-        return self._fold(as_lines(words), self.lang).split("\n")
+        return (
+            words if self.keeps_spelling or not words else self.folded(as_lines(words)).split("\n")
+        )
 
     def stem(self, words: list[str]) -> list[str]:
         """Stems of folded words. A user's lemma wins over the stemmer's."""
-        distinct = list(dict.fromkeys(words))
-        stems = self._stemmer(distinct)
-        if "lemmas" in self.settings:
-            stems = list(map(self._own_lemma, distinct, stems))
-        return list(map(dict(zip(distinct, stems, strict=True)).__getitem__, words))
+        stems = self._stemmer(words)
+        return list(map(self._own_lemma, words, stems)) if "lemmas" in self.settings else stems
 
     def _own_lemma(self, word: str, stem: str) -> str:
         """The user's lemma for the word or, failing that, for what the word is a form of."""
@@ -96,9 +94,13 @@ class WordRules:
 
     def tokens(self, lines: str) -> str:
         """The token for each raw word, one a line, each line ended."""
-        if not self.keeps_spelling:
-            lines = self._fold(lines, self.lang)
-        if self._only_folds:
+        return self.tokens_of_folded(self.folded(lines))
+
+    def folded(self, lines: str) -> str:
+        return lines if self.keeps_spelling else self._fold(lines, self.lang)
+
+    def tokens_of_folded(self, lines: str) -> str:
+        if self.only_folds:
             return lines
         words = lines.split("\n")[:-1]
         tokens = self.stem(words)
@@ -129,7 +131,7 @@ class WordRules:
 
     def with_stems(self, runs: list[str]) -> list[str]:
         """Each run as listed and as stemmed, since a list may hold either words or stems."""
-        if not runs or self._only_folds:
+        if not runs or self.only_folds:
             return runs
         lines = "".join(run.replace(" ", "\n") + "\n" for run in runs)
         stems = iter(self.tokens(lines).split("\n"))
@@ -146,6 +148,14 @@ class WordRules:
         yield JOINER.join(self.stem(parts))
         if self.settings.get("numbers") == "fold" and _NUMBER.fullmatch(term):
             yield _INSTEAD_OF_NUMBER["fold"]
+
+    def bases(self, word: str) -> list[str]:
+        """The lemmas from which a word may be derived, the nearest first. Only Turkish has them."""
+        if not (self._has_turkish_lemmas and "stemmer" in self.settings):
+            return []
+        from semtools.text.turkish.suffixes import bases
+
+        return bases(fold_each([word], self.lang)[0])
 
     @cached_property
     def _stemmer(self) -> Stemmer:
@@ -173,7 +183,7 @@ class WordRules:
     def _own_nouns(self) -> "Nouns | None":
         from semtools.text.turkish.lemmas import Nouns
 
-        return Nouns.of(self._lemmas) if (self.lang, self._stem) == ("tr", "lemma") else None
+        return Nouns.of(self._lemmas) if self._has_turkish_lemmas else None
 
     @cached_property
     def _stop(self) -> frozenset[str]:

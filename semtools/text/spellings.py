@@ -7,6 +7,7 @@ import numpy as np
 from semtools.arrays import Array, grown
 from semtools.corpus import RESERVED
 from semtools.text.lexicon import Lexicon, Spans, terminated_spans
+from semtools.text.rules import WordRules
 
 # Spellings remembered at a time, which bounds the memory of a command that streams.
 REMEMBERED = 2**20 - 2**17
@@ -23,8 +24,21 @@ class PerSpelling:
     @classmethod
     def ids_in(cls, lexicon: Lexicon, rewrite: Callable[[str], str]) -> "PerSpelling":
         """The id of what each spelling is rewritten to. The lexicon starts with RESERVED."""
+        return cls._rewriting(rewrite, lexicon.intern)
+
+    @classmethod
+    def tokens_in(cls, lexicon: Lexicon, rules: WordRules) -> "PerSpelling":
+        """The id of each spelling's token. Spellings that fold alike are stemmed only once."""
+        if rules.only_folds or rules.keeps_spelling:
+            return cls.ids_in(lexicon, rules.tokens)
+        return cls._rewriting(rules.folded, cls.ids_in(lexicon, rules.tokens_of_folded))
+
+    @classmethod
+    def _rewriting(
+        cls, rewrite: Callable[[str], str], ids_of: Callable[[Spans], Array]
+    ) -> "PerSpelling":
         return cls(
-            lambda lines: lexicon.intern(terminated_spans(rewrite(lines).encode(), ord("\n"))),
+            lambda lines: ids_of(terminated_spans(rewrite(lines).encode(), ord("\n"))),
             np.arange(len(RESERVED), dtype=np.int32),
         )
 

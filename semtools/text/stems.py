@@ -1,10 +1,11 @@
 """Stemmers. Each takes a language and gives a function over a list of normalised words."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from semtools.errors import SemError
+from semtools.text.languages import mended_lemmas
 from semtools.text.normalize import as_lines, fold, fold_by_rules_1
 
 if TYPE_CHECKING:
@@ -13,14 +14,15 @@ if TYPE_CHECKING:
 Stemmer: TypeAlias = Callable[[list[str]], list[str]]
 
 PREFIX_LETTERS = 5
-# Raise this whenever a change here or in turkish/ gives some word another lemma.
+# Raise this whenever a change here or in turkish/ gives some word another lemma: it names
+# the cached lemmas too.
 _LEMMA_RULES = 2
 _REMEMBERED_LEMMAS = 1 << 17
+# Turkish has many forms and slow rules. A large corpus has them applied to all known forms, once.
+_WORDS_WORTH_A_TABLE = 20_000
 
 # simplemma's own codes for these languages.
 _DICTIONARY_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs", "sh": "hbs"}
-# In lower case these are more often names than the forms that the dictionary takes them for.
-_NOT_CUT = {"en": frozenset(["us", "aids", "wales"])}
 
 
 def stemmer_version(name: str) -> str | None:
@@ -54,28 +56,32 @@ def _simplemma(dictionary: "Dictionary") -> Callable[[str], str]:
     return lambda word: strategy.get_lemma(word, dictionary.lang) or word
 
 
-def _lemma_step(lang: str) -> Callable[[str], str]:
+def _lemma_step(lang: str, dictionary: "Dictionary") -> Callable[[str], str]:
     """A function from a word to a lemma, which may itself have another lemma."""
-    dictionary = _dictionary(lang)
     if lang == "tr":
         from semtools.text.turkish.lemmas import TurkishLemmas
 
         return TurkishLemmas(dictionary).lemma
-    look_up, not_cut = _simplemma(dictionary), _NOT_CUT.get(lang, ())
+    look_up, mended = _simplemma(dictionary), mended_lemmas(lang)
 
     def step(word: str) -> str:
-        lemma = word if word in not_cut else look_up(word)
+        if word in mended:
+            return mended[word]
+        lemma = look_up(word).removesuffix(".")
+        if lang == "en" and lemma == word:
+            lemma = word.removesuffix("'s")
         # `haus` is the noun that has forms of its own, not a form of the verb `hausen`.
         if len(lemma) > len(word) > 3 and max(map(dictionary.size, (word, word.title()))) > 1:
             return word
         # The dictionary capitalises names.
-        return word if word in (lemma, lemma.lower()) else fold(lemma, lang)
+        return word if word in (lemma, lemma.lower()) or not lemma else fold(lemma, lang)
 
     return step
 
 
 def _lemma(lang: str) -> Stemmer:
-    step = _lemma_step(lang)
+    dictionary = _dictionary(lang)
+    step = _lemma_step(lang, dictionary)
 
     def lemma_of(word: str) -> str:
         """A lemma that is its own lemma, so that a query finds the row that its tokens are in."""
@@ -83,11 +89,20 @@ def _lemma(lang: str) -> Stemmer:
         if lemma == word or (len(lemma) >= len(word) and step(lemma) != lemma):
             return word
         final = lemma_of_lemma(lemma)
-        # `buildings` follows `building` to `build`, but `founded` must not end as `find`.
+        # `kalanlar` follows `kalan` to `kal`, but `founded` must not follow `found` to `find`.
         return final if lemma.startswith(final[:-1]) else word
 
     lemma_of_lemma = lru_cache(_REMEMBERED_LEMMAS)(lemma_of)
-    return lambda words: list(map(lemma_of, words))
+    tabulated = cache(lambda: dictionary.tabulated(lemma_of, f"rules-{_LEMMA_RULES}"))
+    asked = 0
+
+    def lemmas(words: list[str]) -> list[str]:
+        nonlocal asked
+        asked += len(words)
+        is_large = lang == "tr" and asked > _WORDS_WORTH_A_TABLE
+        return list(map(tabulated() if is_large else lemma_of, words))
+
+    return lemmas
 
 
 def unversioned_lemma(lang: str) -> Stemmer:

@@ -106,7 +106,7 @@ class _Words:
         self._rules = rules
         self._join = Joiner(runs, self.lexicon) if runs else None
         self._full = len(self.lexicon) + REMEMBERED // 2
-        self._normalised = PerSpelling.ids_in(self.lexicon, rules.tokens)
+        self._normalised = PerSpelling.tokens_in(self.lexicon, rules)
 
     @property
     def can_restart(self) -> bool:

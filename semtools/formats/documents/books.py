@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 _START = re.compile(
     rb"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG(?:[^*]{0,300}\*{3}|[^\n]{0,300})\s*"
 )
@@ -14,14 +16,16 @@ _END = re.compile(
 _LONGEST_MARK = 400
 
 _WIDTHS = range(30, 133)
-_LINES_EXAMINED = 500
+_LINES_EXAMINED, _MANY_LINES = 500, 10
 # A line is full if the next word would have taken it past this share of the width.
 _FULL = 0.85
 _SENTENCE_END = "[.!?…][\"'”’»)]?"
 
-_LINE_END_HYPHEN = re.compile(
-    rb"(?:-|\xc2\xad|\xe2\x80\x90)[ \t]{0,3}\n[ \t\f]{0,20}(?=[a-z\xc3-\xd5])"
-)
+# A hyphen, a soft hyphen or U+2010, at a line's end and before what may be a small letter.
+_LINE_END_HYPHEN = re.compile(rb"(?:-|\xc2\xad|\xe2\x80\x90) ?\n[ \t\f]{0,20}(?=[a-z\xc3-\xd5])")
+_HYPHEN_WIDTH_BY_LAST_BYTE = np.zeros(256, np.int8)
+_HYPHEN_WIDTH_BY_LAST_BYTE[list(b"-\xad\x90")] = 1, 2, 3
+_MOST_CHANCE_COMPOUNDS = 2
 _LAST_WORD, _FIRST_WORD = re.compile(r"(?<![\w-])[^\W\d_]{2,}\Z"), re.compile(r"[^\W\d_]{2,}")
 _LONGEST_HALF = 40
 _NEARBY_BYTES = 20_000
@@ -87,15 +91,16 @@ def wrapping_of(opening: str) -> Wrapping | None:
     if width not in _WIDTHS:
         return None
     ends_sentence = re.compile(rf"{_SENTENCE_END}\Z").search
-    next_words = [
-        word
-        for line, word in pairs
-        if len(line) + 1 + len(word) > _FULL * width and not ends_sentence(line)
-    ]
+    unfinished = [(line, word) for line, word in pairs if not ends_sentence(line)]
+    next_words = [word for line, word in unfinished if len(line) + 1 + len(word) > _FULL * width]
+    # A few short documents can be alike in length by chance, so of few lines all must be full.
+    are_full = 2 * len(next_words) > len(pairs) and (
+        len(pairs) >= _MANY_LINES or len(next_words) == len(unfinished)
+    )
     run_on = sum(word[0].isalpha() and not word[0].isupper() for word in next_words)
     sentences = len(re.findall(rf"[^\W\d]{_SENTENCE_END}(?:\s|\Z)", "\n".join(lines)))
     is_prose = 10 * sentences >= len(pairs) and any(map(ends_sentence, lines))
-    if is_prose and 2 * len(next_words) > len(pairs) and run_on >= max(len(next_words) / 2, 2):
+    if is_prose and are_full and run_on >= max(len(next_words) / 2, 2):
         blank_lines = sum(not line for line in lines[:-1])
         return Wrapping(width, is_double_spaced, 50 * blank_lines >= len(lines))
     return None
@@ -104,27 +109,51 @@ def wrapping_of(opening: str) -> Wrapping | None:
 def without_line_end_hyphens(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """The text with `öğren-` and `cilerin` as one word again."""
     for chunk in _cut_at_spaces(chunks):
-        yield _LINE_END_HYPHEN.sub(_rejoined, chunk) if _may_be_hyphenated(chunk) else chunk
+        found = (_LINE_END_HYPHEN.match(chunk, start) for start in _possible_hyphens(chunk))
+        hyphens = [(hyphen, halves) for hyphen in found if hyphen and (halves := _halves(hyphen))]
+        signs = [_sign_of_compound(hyphen, *halves) for hyphen, halves in hyphens]
+        # Some books break lines only at the hyphens that compounds have anyway.
+        keeps_unknown = sum(signs) > _MOST_CHANCE_COMPOUNDS
+        pieces, done = [], 0
+        for (hyphen, _), sign in zip(hyphens, signs, strict=True):
+            pieces += [
+                chunk[done : hyphen.start()],
+                b"-" if sign > 0 or (keeps_unknown and not sign) else b"",
+            ]
+            done = hyphen.end()
+        yield b"".join([*pieces, chunk[done:]])
 
 
-def _may_be_hyphenated(chunk: bytes) -> bool:
-    """Far quicker than the full pattern, which most files never match."""
-    return any(hyphen in chunk for hyphen in (b"-\n", b"- \n", b"\xad\n", b"\x90\n"))
+def _possible_hyphens(chunk: bytes) -> list[int]:
+    """Where a hyphen that ends a line may start. Unlike a pattern, numpy lets other threads run."""
+    text = np.frombuffer(chunk, np.uint8)
+    ends = np.flatnonzero(text == ord("\n"))
+    ends -= text[ends - 1] == ord(" ")
+    widths = _HYPHEN_WIDTH_BY_LAST_BYTE[text.take(ends - 1, mode="clip")]
+    return (ends - widths)[widths > 0].tolist()
 
 
-def _rejoined(hyphen: re.Match[bytes]) -> bytes:
-    """Nothing; or a hyphen, where the text nearby shows a compound such as `well-known`."""
+def _halves(hyphen: re.Match[bytes]) -> tuple[bytes, bytes] | None:
+    """The letters on either side, unless the hyphen is a dash or a capital follows it."""
     text, (start, stop) = hyphen.string, hyphen.span()
     before = _LAST_WORD.search(text[max(start - _LONGEST_HALF, 0) : start].decode(errors="ignore"))
     after = _FIRST_WORD.match(text[stop : stop + _LONGEST_HALF].decode(errors="ignore"))
-    if not (before and after and after[0][0].islower()):
-        return hyphen[0]
-    first, second = before[0].encode(), after[0].encode()
-    nearby = text[max(start - _NEARBY_BYTES, 0) : stop + _NEARBY_BYTES]
-    if hyphen[0].startswith(b"\xc2\xad") or first + second in nearby:
-        return b""
-    are_words = all(len(half) > 2 and b" %s " % half in nearby for half in (second, first))
-    return b"-" if are_words or b"%s-%s" % (first, second) in nearby else b""
+    if before and after and after[0][0].islower():
+        return before[0].encode(), after[0].encode()
+    return None
+
+
+def _sign_of_compound(hyphen: re.Match[bytes], first: bytes, second: bytes) -> int:
+    """1 if the text nearby shows a compound such as `well-known`, -1 if one word, and else 0."""
+    start, stop = max(hyphen.start() - _NEARBY_BYTES, 0), hyphen.end() + _NEARBY_BYTES
+
+    def is_nearby(spelling: bytes) -> bool:
+        return hyphen.string.find(spelling, start, stop) >= 0
+
+    if hyphen[0].startswith(b"\xc2\xad") or is_nearby(first + second):
+        return -1
+    are_words = all(len(half) > 2 and is_nearby(b" %s " % half) for half in (second, first))
+    return int(are_words or is_nearby(b"%s-%s" % (first, second)))
 
 
 def _cut_at_spaces(chunks: Iterable[bytes]) -> Iterator[bytes]:

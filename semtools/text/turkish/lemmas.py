@@ -5,7 +5,7 @@ from that root on, after which the word holds nothing but inflection: `suçsuz`.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -13,13 +13,12 @@ from marisa_trie import Trie
 
 from semtools.text.turkish import word_lists
 from semtools.text.turkish.suffixes import (
-    AFTER_NOUN_MAKER,
-    AFTER_VERB_MAKER,
     DECLENSION,
     ENDS_LIKE_DERIVED_VERB,
     MY_OR_YOUR,
-    NOUN_ENDINGS,
-    VERB_ENDINGS,
+    NOUN,
+    derivations,
+    inflects,
     is_harmonic,
     suffixed,
 )
@@ -34,9 +33,12 @@ _COMMON_FORMS = 60
 _SHORTEST_GUESSED_ENDING = 3
 _SHORTEST_GUESSED_WORD = 7
 _SHORTEST_UNKNOWN_STEM = 4
+_PREFIXES_TRIED = 2
 _LONGEST_WORD = 70
 
 _SOFTENED = {"p": "b", "ç": "c", "t": "d", "k": "ğ"}
+_MAY_END_INFLECTION = re.compile("[cçdğklmnrstyzş][aeıiuü]|[aeıiuü][kmnprzş]|or")
+_SURELY_A_VERB = re.compile("l[ae](ş|şt[ıi]r|nd[ıi]r)$")
 _PLURAL = re.compile("l[ae]r(?=.)")
 
 
@@ -77,8 +79,6 @@ class TurkishLemmas:
         self._is_verb = cache(self._is_conjugated)
 
     def lemma(self, word: str) -> str:
-        if len(word) > _LONGEST_WORD:
-            return word
         if not word.isalpha():
             head, hyphen, last = word.rpartition("-")
             return head + hyphen + self.lemma(last) if hyphen else word
@@ -87,6 +87,9 @@ class TurkishLemmas:
         root = self._dictionary.get(word)
         if root == word:
             return word
+        if word.startswith(word_lists.VERBS):
+            verb = next(verb for verb in word_lists.VERBS if word.startswith(verb))
+            root = verb if len(root or "") < len(verb) and self._stem(word, verb) else root
         stem = (self._stem(word, root) if root else self._guess(word)) or word
         if stem in self._inflected and stem != word and self._is_verb(stem):
             # `dile` is a form of `dil`, so the verb goes by its infinitive.
@@ -109,45 +112,43 @@ class TurkishLemmas:
         return sum(self._dictionary.get(form) is not None for form in forms) >= 2
 
     def _stem(self, word: str, root: str, only_known_verbs: bool = False) -> str | None:
-        for start in _root_ends(word, root):
-            if NOUN_ENDINGS.fullmatch(word, start):
+        """The root or a word derived from it, of which this is a form; None if there is none."""
+        for tail in _tails(word, root):
+            kind = inflects(tail)
+            if kind == NOUN or (kind and (not only_known_verbs or self._is_verb(root))):
                 return root
-            if VERB_ENDINGS.fullmatch(word, start) and (
-                self._is_verb(root) or not only_known_verbs
-            ):
-                return root
-            if derived := self._derived_stem(word, start, only_known_verbs):
-                return derived
-        return None
-
-    def _derived_stem(self, word: str, start: int, only_known_verbs: bool) -> str | None:
-        ends = [(found.end(), False) for found in AFTER_NOUN_MAKER.finditer(word, start + 1)]
-        ends += [(found.end(), True) for found in AFTER_VERB_MAKER.finditer(word, start + 1)]
-        rare_verb = None
-        for end, makes_verb in sorted(ends):
-            stem = word[:end]
-            if not makes_verb and NOUN_ENDINGS.fullmatch(word, end):
-                return stem[:-1] + "k" if stem[-1] == "ğ" else stem
-            if makes_verb and VERB_ENDINGS.fullmatch(word, end):
-                if word.startswith("yor", end):
+            rare_verb = None
+            for letters, kind in derivations(tail):
+                stem, ending = word[: len(word) - letters], word[len(word) - letters :]
+                if kind == NOUN:
+                    return stem[:-1] + "k" if stem[-1] == "ğ" else stem
+                if ending.startswith("yor"):
                     stem = suffixed(stem[:-1], "A")
                 if self._is_verb(stem):
                     return stem
                 rare_verb = stem
-        return None if only_known_verbs else rare_verb
+            if rare_verb and (not only_known_verbs or _SURELY_A_VERB.search(rare_verb)):
+                return rare_verb
+        return None
 
     def _guess(self, word: str) -> str | None:
         """The lemma of a word that the dictionary lacks, if its ending leaves little doubt."""
-        if len(word) < _SHORTEST_GUESSED_WORD:
+        if not _SHORTEST_GUESSED_WORD <= len(word) <= _LONGEST_WORD:
             return None
-        known_forms = reversed(self._dictionary.prefixes(word)[-4:])
-        for root in dict.fromkeys(filter(None, map(self._dictionary.get, known_forms))):
-            stem = self._stem(word, root, only_known_verbs=True)
-            if stem and (stem != root or self._size(root) >= _ESTABLISHED_FORMS):
+        if not _MAY_END_INFLECTION.match(word, len(word) - 2):
+            return None
+        for known in self._dictionary.prefixes(word)[: -_PREFIXES_TRIED - 1 : -1]:
+            root = self._dictionary.get(known)
+            stem = root and self._stem(word, root, only_known_verbs=True)
+            if stem and (
+                len(stem) >= _SHORTEST_GUESSED_WORD
+                or self._size(stem) >= _ESTABLISHED_FORMS
+                or stem != root
+            ):
                 is_long = len(word) - len(stem) >= _SHORTEST_GUESSED_ENDING
                 return stem if is_long and is_harmonic(word, len(stem)) else None
         for plural in _PLURAL.finditer(word, _SHORTEST_UNKNOWN_STEM):
-            if NOUN_ENDINGS.fullmatch(word, plural.start()) and is_harmonic(word, plural.start()):
+            if inflects(word[plural.start() - 1 :]) == NOUN and is_harmonic(word, plural.start()):
                 return word[: plural.start()]
         return None
 
@@ -162,15 +163,12 @@ def _compound_stems(compound: str) -> set[str]:
     return {stem, re.sub("ğ$", "k", stem)}
 
 
-def _root_ends(word: str, root: str) -> Iterator[int]:
-    """Where the root may end in the word, given the changes that suffixes cause."""
+def _tails(word: str, root: str) -> tuple[str, ...]:
+    """What may follow the root in the word, from its last letter on."""
     size = len(root)
-    # Its last letter may change: kitap, kitabı; başla, başlıyor.
+    # That letter may change, as in kitabı and başlıyor, or double, as in hakkı.
     if size > 1 and word.startswith(root[:-1]):
-        yield size
-        # hak, hakkı
-        if word[size - 1 : size] == word[size : size + 1]:
-            yield size + 1
-    # ağız, ağzı
-    elif size > 3 and word.startswith(root[:-2]):
-        yield size - 1
+        tail = word[size - 1 :]
+        return (tail, tail[1:]) if tail[:1] == tail[1:2] else (tail,)
+    # The vowel before it may drop: ağız, ağzı.
+    return (word[size - 2 :],) if size > 3 and word.startswith(root[:-2]) else ()

@@ -5,6 +5,11 @@ appears only after a vowel, and a vowel in them only after a consonant.
 """
 
 import re
+from functools import lru_cache
+
+NOUN, VERB = "noun", "verb"
+_SHORTEST_BASE, _LONGEST_BASE = 4, 30
+_REMEMBERED_TAILS = 1 << 16
 
 VOWELS = "aeıioöuüâîû"
 _BACK_VOWELS = "aıouâû"
@@ -41,6 +46,11 @@ _VERB = (
     "|<y>(Ip|ArAk|IncA(yA)?|AlI|AlIm|In|InIz|Iz)|sIn(lAr)?|sAnA|sAnIzA|DIkCA|mAksIzIn|(?<=m[ae])DAn|m"
     "|(<A>r|Ir|z|mIş)CAsInA|)"
 )
+# What derives a word from a base that is still near it in meaning. -sIz reverses the meaning.
+_DERIVATION = (
+    "(lI|lIK|CI|CA|CIK|sAl|<I>msI|sI|DAş|gil|izm|ist|hane"
+    "|lA|lAn|lAş|l(?=Iyor)|DIr|<y>Iş|<y>IcI){1,4}"
+)
 
 
 def _compiled(suffixes: str) -> re.Pattern[str]:
@@ -52,13 +62,43 @@ def _compiled(suffixes: str) -> re.Pattern[str]:
 
 # Match these from the end of a stem, with `pos`: they look back at its last letter.
 DECLENSION = _compiled(_DECLENSION)
-NOUN_ENDINGS = _compiled(_NOUN)
-VERB_ENDINGS = _compiled(_VERB)
 MY_OR_YOUR = _compiled(f"(?<=[{VOWELS}])(m(I|A|DA|DAn)?|n)")
 ENDS_LIKE_DERIVED_VERB = _compiled("(lA|lAş|DIr)$")
+_ENDINGS = {NOUN: _compiled(_NOUN), VERB: _compiled(_VERB)}
 # These match, with no width, at the end of a suffix that derives a word.
-AFTER_NOUN_MAKER = _compiled("(?<=lI|CI|CA|Iş)|(?<=lIK|sIz|CIK|msI|DAş|şAr)|(?<=sAl|gil)(?!I)")
-AFTER_VERB_MAKER = _compiled("(?<=lA|Iş|Ar|Ir)|(?<=lAn|lAş)|(?<=lI)(?=yor)|(?<=[lraeıiuü]t)")
+_AFTER_DERIVATION = {
+    NOUN: _compiled("(?<=lI|CI|CA|Iş)|(?<=lIK|sIz|CIK|msI|DAş|şAr)|(?<=sAl|gil)(?!I)"),
+    VERB: _compiled("(?<=lA|Iş|Ar|Ir)|(?<=lAn|lAş)|(?<=lI)(?=yor)|(?<=[lraeıiuü]t)"),
+}
+_DERIVED = _compiled(f"{_DERIVATION}({_NOUN}|{_VERB})")
+
+
+def bases(word: str) -> list[str]:
+    """What the word may be derived from, the longest first: `gözlük` for `gözlükçüler`."""
+    ends = range(min(len(word) - 1, _LONGEST_BASE), _SHORTEST_BASE - 1, -1)
+    return [word[:end] for end in ends if _DERIVED.fullmatch(word, end)]
+
+
+# A tail is a stem's last letter and all that follows it. Many words share few tails.
+@lru_cache(_REMEMBERED_TAILS)
+def inflects(tail: str) -> str | None:
+    """NOUN or VERB if the tail is nothing but the inflection of one, and NOUN if of either."""
+    return next((kind for kind, endings in _ENDINGS.items() if endings.fullmatch(tail, 1)), None)
+
+
+@lru_cache(_REMEMBERED_TAILS)
+def derivations(tail: str) -> list[tuple[int, str]]:
+    """Each way to end a derived word in the tail: how many letters inflect it, and its kind.
+
+    The shortest derived word is first.
+    """
+    ends = sorted(
+        (found.end(), kind)
+        for kind, after in _AFTER_DERIVATION.items()
+        for found in after.finditer(tail, 2)
+        if _ENDINGS[kind].fullmatch(tail, found.end())
+    )
+    return [(len(tail) - end, kind) for end, kind in ends]
 
 
 def last_vowel(word: str) -> str:

@@ -10,9 +10,9 @@ NOUNS = """açıklama aksama anlaşma arama araştırma atama aydınlatma ayakla
     uygulama uzlaşma yapılanma yargılama yarışma yazışma yüzme zehirlenme yüzde"""
 
 # Their own lemmas: particles, postpositions, and names, which are inflected after an apostrophe.
-_WHOLE = """ise idi imiş iken hakkında tarafından yüzden yüzünden onlarca içişleri dışişleri barbara
-    benzema biden dalaman dersim fortuna hama hariri havana kurtulmuş montana nevada obama platini
-    soyuz"""
+_WHOLE = """elde ise idi imiş iken hakkında tarafından yüzden yüzünden onlarca içişleri dışişleri
+    barbara benzema biden dalaman dersim fortuna hama hariri havana kurtulmuş montana nevada obama
+    platini soyuz"""
 
 # Compounds that end in a possessive, which their plural and their derivatives do without.
 COMPOUNDS = """akşamüstü anaokulu atasözü balayı basımevi bilinçaltı birbiri cemevi cezaevi
@@ -22,6 +22,9 @@ COMPOUNDS = """akşamüstü anaokulu atasözü balayı basımevi bilinçaltı bi
     konukevi köpekbalığı malvarlığı milletvekili modaevi orduevi öğretmenevi semizotu soyadı
     yayınevi yeraltı yeryüzü yılbaşı yıldönümü yurtdışı yurtiçi zeytinyağı"""
 
+# Verbs that look like passives, but mean something else: `katıl`, join, is not `kat`, add.
+VERBS = ("ayrıl", "katıl", "sıkıl", "üzül", "yorul")
+
 # Stems that only inflection shows.
 OBLIQUE_STEMS = {"bun": "bu", "şun": "şu", "onlar": "o", "suy": "su"}
 
@@ -29,12 +32,12 @@ IRREGULAR = {
     "bana": "ben",
     "sana": "sen",
     "seni": "sen",
-    **dict.fromkeys(["ona", "onda", "ondan", "onunla"], "o"),
+    **dict.fromkeys(["ona", "onu", "onun", "onda", "ondan", "onunla"], "o"),
     **{word: word for word in _WHOLE.split()},
 }
 
 # Far more often a form of a shorter word than the dictionary's rare headword of that spelling.
 INFLECTED = """ağı akla alacak alındı amaçla aya bakın bende bıçakla bilir boşa bulan buna çeker
-    çıktı der dile duyar düşünür eder edip ele eti gaza girdi görmüş göze hakkı hale halka içim
+    çıktı der dile duyar düşünür eder edin edip ele eti gaza girdi görmüş göze hakkı hale halka içim
     inanır işe kalan kana kurula kurulu okumuş okuyan olabilir olmaz olmuş olur ona oranla oyla
     ölmüş peşinde puanla seçilmiş testi tipi tura vardır verdi yerin yıldır"""
