@@ -94,5 +94,5 @@ class Report:
 
 def _flat_columns(block: Block) -> Iterator[Array]:
     for column in block:
-        array = column if isinstance(column, np.ndarray) else np.array(column, object)
+        array = column if isinstance(column, np.ndarray) else np.array(list(column), object)
         yield from array.T if array.ndim == 2 else [array]

@@ -156,3 +156,8 @@ def test_stemmed_phrases_show_their_commonest_form(sh):
         "söz dil": "sözü dile",
         "söz dil getir": "sözü dile getirdi",
     }
+
+
+def test_a_phrase_with_a_quote_is_quoted(sh):
+    result = sh("sem-phrases --pretokenized", '"a b\n"a b\nc d\nc d\n')
+    assert sorted(row[0] for row in result.rows) == ['"a b', "c d"]

@@ -2,7 +2,13 @@
 
 from semtools.errors import UsageError
 from semtools.runtime import threads
-from semtools.runtime.memory import format_size, parse_size, return_large_blocks, usable_memory
+from semtools.runtime.memory import (
+    format_size,
+    parse_size,
+    return_large_blocks,
+    reuse_large_blocks,
+    usable_memory,
+)
 from semtools.runtime.spill_file import SpillFile
 from semtools.runtime.spilling import MemoryBudget
 
@@ -22,7 +28,9 @@ def memory_budget(memory: str | None) -> MemoryBudget:
         raise UsageError(
             f"--memory {memory} leaves no room beside Python itself; give {least} or more"
         )
-    if size < _TIGHT_MEMORY:
+    if memory or size < _TIGHT_MEMORY:
         return_large_blocks()
+    else:
+        reuse_large_blocks()
     threads.restrict(max(size // _MEMORY_A_THREAD, 2))
     return MemoryBudget(size, SpillFile())

@@ -14,7 +14,7 @@ from semtools.arrays import Array
 from semtools.counting.forms import RecordedForms
 from semtools.counting.ngrams import LONGEST
 from semtools.counting.phrase_scores import SCORES
-from semtools.counting.phrases import Phrases, as_lines
+from semtools.counting.phrases import Phrases
 from semtools.errors import UsageError
 from semtools.report import Column, Report
 from semtools.runtime.progress import counted, note
@@ -23,6 +23,7 @@ from semtools.settings import as_list
 from semtools.text.forms import cuts_words
 from semtools.text.joiner import Joiner
 from semtools.text.lexicon import Lexicon
+from semtools.text.lines import Lines
 from semtools.text.rules import WordRules
 from semtools.text.tokenizer import phrases_as_words
 from semtools.text.vocabulary import record, reported_min_count
@@ -77,7 +78,7 @@ def phrases(
         rows = Report(_HEADER, _rows(found, numbers, scores))
     if not join:
         return rows
-    joined = phrases_as_words(found.spelled(found.describe(numbers)[0]), text.settings)
+    joined = phrases_as_words(list(found.spelled(found.describe(numbers)[0])), text.settings)
     batches = encoded.replay()
     if joined:
         note(f"joining {counted(len(joined), 'phrase')}")
@@ -99,7 +100,7 @@ def _rows(
         columns: list[Column] = [spelled, counts, scores[slice(*span)], word_counts, nested]
         if forms:
             lexicon, ids = forms[0], forms[1][slice(*span)]
-            columns.append(as_lines(lexicon, ids, ids > 0))
+            columns.append(Lines.of_words(lexicon, ids, ids > 0))
         return columns
 
     return parallel_map(block, even_parts(len(numbers), 1 << 14))

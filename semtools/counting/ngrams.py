@@ -9,12 +9,13 @@ from semtools.arrays import Array, running_sum
 from semtools.counting.sort_keys import packed
 from semtools.errors import SemError
 from semtools.kernels import inline, kernel, prefetch
-from semtools.runtime.memory import format_size, return_free_pages
+from semtools.runtime.memory import format_size
 from semtools.runtime.progress import track
 from semtools.runtime.spilling import MemoryBudget, SpillArray
 from semtools.runtime.threads import even_parts, in_parts, jobs, parallel_map
 from semtools.sparse.algebra import sum_of_runs
 from semtools.sparse.csr import Csr, stack_rows
+from semtools.sparse.tally import looked_up
 
 LONGEST = 4
 # In a stream of keys, what stands between two n-grams that do not overlap.
@@ -46,7 +47,7 @@ def frequent_ngrams(
 ) -> list[NGrams]:
     """The unigrams, bigrams and so on of these token ids. Their keys are `packed(head, last)`."""
     numbers, none = np.arange(len(words), dtype=np.int32), np.zeros(len(words), np.int32)
-    row_of = np.full(len(frequencies), _BREAK, np.int64)
+    row_of = np.full(len(frequencies), _BREAK, np.int32)
     row_of[words] = numbers
     levels = [NGrams(none, none, numbers, frequencies[words])]
     stream = tokens
@@ -70,9 +71,10 @@ def _longer_keys(stream: SpillArray, known: Array | NGrams, budget: MemoryBudget
         if isinstance(table, _HashTable):
             rows = table.rows(keys)
         else:
-            rows = keys = table.take(keys)
+            rows = keys = looked_up(table, keys)
         extended = np.empty(len(rows), np.int64)
-        return extended[: _extend(rows, keys, extended)].copy()
+        extended.resize(_extend(rows, keys, extended), refcheck=False)
+        return extended
 
     following = budget.spill_array(np.int64)
     for piece in parallel_map(longer, even_parts(len(stream), _PIECE)):
@@ -103,8 +105,8 @@ class _HashTable(NamedTuple):
 
     def rows(self, keys: Array) -> Array:
         """The row of each key, or _BREAK."""
-        rows = np.empty_like(keys)
-        _find(self, keys, rows)
+        rows = np.empty(len(keys), np.int32)
+        _find(self, keys, rows, np.empty(len(keys), np.int32))
         return rows
 
 
@@ -124,18 +126,24 @@ def _fill(table: _HashTable) -> None:
 
 
 @kernel
-def _find(table: _HashTable, keys: Array, rows: Array) -> None:
+def _find(table: _HashTable, keys: Array, rows: Array, unsure: Array) -> None:
     """In passes, so that the processor need not guess, and fetches many slots at a time."""
     known, slots = table
     for at in range(len(keys)):
         rows[at] = slots[np.uint64(_home(keys[at], slots))]
+    left = 0
     for at in range(len(keys)):
-        prefetch(known, rows[min(at + 16, len(keys) - 1)])
-        if (rows[at] != _BREAK) & (known[rows[at]] != keys[at]):
-            slot = _home(keys[at], slots)
-            while (slots[slot] != _BREAK) & (known[slots[slot]] != keys[at]):
-                slot = slot + 1 & len(slots) - 1
-            rows[at] = slots[slot]
+        unsure[np.uint64(left)] = at
+        left += (rows[at] != _BREAK) & (known[np.uint32(max(rows[at], 0))] != keys[at])
+    for place in range(left):
+        prefetch(slots, _home(keys[unsure[min(place + 16, left - 1)]], slots))
+        soon = _home(keys[unsure[min(place + 8, left - 1)]], slots)
+        prefetch(known, slots[soon + 1 & len(slots) - 1])
+        at = unsure[place]
+        slot = _home(keys[at], slots) + 1 & len(slots) - 1
+        while (slots[slot] != _BREAK) & (known[slots[slot]] != keys[at]):
+            slot = slot + 1 & len(slots) - 1
+        rows[at] = slots[slot]
 
 
 @kernel
@@ -144,7 +152,7 @@ def _extend(rows: Array, keys: Array, extended: Array) -> int:
     count, last = 0, 0
     for at in range(len(rows) - 1):
         is_pair = (rows[at] >= 0) & (rows[at + 1] >= 0)
-        key = rows[at] << 32 | keys[at + 1] & 0xFFFFFFFF if is_pair else _BREAK
+        key = np.int64(rows[at]) << 32 | keys[at + 1] & 0xFFFFFFFF if is_pair else _BREAK
         extended[np.uint64(count)] = key
         count += is_pair | (last != _BREAK)
         last = key
@@ -171,7 +179,7 @@ def _frequent(
                 f"more than {total:,} phrases reach --min-count {min_count}, too many for "
                 f"{format_size(budget.memory)}; raise --min-count or --memory"
             )
-    return_free_pages()
+    budget.tidy()
     return stack_rows(kept, shape[1])
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from semtools.arrays import Array, running_sum
 from semtools.counting.ngrams import LONGEST, frequent_ngrams
 from semtools.counting.sort_keys import descending, low_halves, packed
-from semtools.runtime.memory import return_free_pages
 from semtools.runtime.spilling import MemoryBudget
 from semtools.runtime.threads import even_parts, parallel_map
 from semtools.text.lexicon import Lexicon
+from semtools.text.lines import Lines
 from semtools.text.vocabulary import EncodedCorpus
 
 NO_PHRASE = -1
@@ -32,6 +32,7 @@ class Phrases:
         longest: int,
         budget: MemoryBudget,
     ) -> None:
+        self._budget = budget
         self.total, self._lexicon = float(encoded.frequencies.sum()), encoded.lexicon
         ids = np.flatnonzero(encoded.frequencies >= min_count)
         spellings, listed = encoded.lexicon.words(ids), set(function_words)
@@ -79,7 +80,7 @@ class Phrases:
         only_sure: bool,
     ) -> tuple[Array, Array]:
         """Numbers and scores, the best first; then the most frequent, then the lowest number."""
-        return_free_pages()
+        self._budget.tidy()
         scores = np.zeros(self.firsts[-1], np.float32)
         least = np.float32(-np.inf if threshold is None else threshold)
 
@@ -120,22 +121,13 @@ class Phrases:
             )
         return words, counts, hosts
 
-    def spelled(self, words: Array) -> list[str]:
+    def spelled(self, words: Array) -> Lines:
         """Padded rows of token ids as text."""
-        return as_lines(self._lexicon, words, words > 0)
+        return Lines.of_words(self._lexicon, words, words > 0)
 
-    def spelled_counts(self, words: Array) -> list[str]:
+    def spelled_counts(self, words: Array) -> Lines:
         """For padded rows of token ids, the frequencies of the words as text."""
-        return as_lines(self._numerals, self._numeral_of.take(words), words > 0)
-
-
-def as_lines(lexicon: Lexicon, ids: Array, is_word: Array) -> list[str]:
-    """The words of each row between spaces; a row with none is empty."""
-    text, lengths = lexicon.spell(ids[is_word], ord(" ")), is_word @ np.ones(LONGEST, np.int8)
-    text[np.flatnonzero(text == ord(" "))[lengths.cumsum()[lengths > 0] - 1]] = ord("\n")
-    lines = np.full(len(ids), "", object)
-    lines[lengths > 0] = text.tobytes().decode().split("\n")[:-1]
-    return list(lines.tolist())
+        return Lines.of_words(self._numerals, self._numeral_of.take(words), words > 0)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from semtools.runtime.progress import some
 from semtools.runtime.spilling import MemoryBudget
 from semtools.sparse.algebra import product, sum_of_runs, transposed
 from semtools.sparse.csr import Csr, stack_rows
-from semtools.sparse.tally import DocumentCounter
+from semtools.sparse.tally import DocumentCounter, looked_up
 
 # A cell's bytes while it is stacked and transposed.
 _CELL_BYTES = 28
@@ -39,7 +39,7 @@ class WordsByUnit:
             has_word[0] |= unfinished_has_word
             self.with_words += int(has_word[:-1].sum())
             unfinished_has_word = has_word[-1]
-            yield counter(columns.take(tokens), ends, job.size)
+            yield counter(looked_up(columns, tokens), ends, job.size)
 
 
 def count_sentences(job: Job) -> Counts:

@@ -30,6 +30,8 @@ _loading = threading.Lock()
 
 # The width of a panel: a matrix of floats whose rows are summed in vector registers.
 LANES = 32
+# The bytes that `bytes_between` looks at.
+WINDOW = 64
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -116,6 +118,12 @@ def prefetch(array: Array, index: int) -> None:
 def load_eight(text: Array, offset: int) -> Any:
     """The eight bytes from this offset as a uint64, first byte lowest."""
     return np.frombuffer(text[offset : offset + 8].tobytes(), "<u8")[0]
+
+
+def bytes_between(text: Array, offset: int, low: int, high: int) -> Any:
+    """A uint64 with a bit for each of WINDOW bytes, first byte lowest. Nothing is checked."""
+    window = text[offset : offset + WINDOW]
+    return load_eight(np.packbits((window >= low) & (window <= high), bitorder="little"), 0)
 
 
 def trailing_zeros(bits: Any) -> int:

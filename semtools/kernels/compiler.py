@@ -104,6 +104,21 @@ def _load_eight(_: Any, text: Any, offset: Any) -> Any:
     return types.uint64(text, types.int64), emit
 
 
+def _bytes_between(_: Any, text: Any, offset: Any, low: Any, high: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), kernels.WINDOW)
+        address = builder.bitcast(_address(context, builder, signature, args), vector.as_pointer())
+        window = builder.load(address, align=1)
+        least, most = (lanes.spread(builder, bound, vector) for bound in args[2:])
+        tests = (
+            builder.icmp_unsigned(">=", window, least),
+            builder.icmp_unsigned("<=", window, most),
+        )
+        return builder.bitcast(builder.and_(*tests), ir.IntType(kernels.WINDOW))
+
+    return types.uint64(text, types.int64, types.uint8, types.uint8), emit
+
+
 def _trailing_zeros(_: Any, bits: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.cttz(args[0], ir.IntType(1)(0))
@@ -114,6 +129,7 @@ def _trailing_zeros(_: Any, bits: Any) -> Any:
 _INSTRUCTIONS: dict[Any, Any] = {
     kernels.prefetch: intrinsic(_prefetch),
     kernels.load_eight: intrinsic(_load_eight),
+    kernels.bytes_between: intrinsic(_bytes_between),
     kernels.trailing_zeros: intrinsic(_trailing_zeros),
     kernels.zero_lanes: intrinsic(lanes.zero_lanes),
     kernels.add_row: intrinsic(lanes.add_row),

@@ -4,7 +4,6 @@ It is made from the live objects that numba would compile, not from their source
 have been edited since they were imported.
 """
 
-import dis
 import os
 import sys
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
+from opcode import EXTENDED_ARG, opmap
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -21,6 +21,7 @@ import numpy as np
 
 from semtools.kernels import LANES
 
+_LOAD_GLOBAL = opmap["LOAD_GLOBAL"]
 _HARMLESS_VARIABLES = ("NUMBA_NUM_THREADS", "NUMBA_CACHE_DIR", "NUMBA_THREADING_LAYER")
 
 
@@ -39,7 +40,12 @@ def fingerprint(function: Callable[..., Any], layout: Any, processor: object) ->
 @cache
 def globals_in(code: CodeType) -> list[str]:
     """The global names that a function uses, with those of the functions within it."""
-    own = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+    # `dis` would tell the same, but takes as long as loading the kernels.
+    own, high_bits = set(), 0
+    for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if operation == _LOAD_GLOBAL:
+            own.add(code.co_names[(high_bits | argument) >> 1])
+        high_bits = (high_bits | argument) << 8 if operation == EXTENDED_ARG else 0
     return sorted(own.union(*(globals_in(c) for c in code.co_consts if isinstance(c, CodeType))))
 
 

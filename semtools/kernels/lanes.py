@@ -28,6 +28,13 @@ def _row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.gep(builder.bitcast(matrix.data, lanes.as_pointer()), [args[1]])
 
 
+def spread(builder: Any, number: Any, vector: Any) -> Any:
+    """A vector with the number in every lane."""
+    empty, word = ir.Constant(vector, None), ir.IntType(32)
+    first = builder.insert_element(empty, number, word(0))
+    return builder.shuffle_vector(first, empty, ir.VectorType(word, vector.count)(None))
+
+
 def zero_lanes(_: Any, panel: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return context.get_constant_null(signature.return_type)
@@ -37,15 +44,12 @@ def zero_lanes(_: Any, panel: Any) -> Any:
 
 def add_row(_: Any, panel: Any, start: Any, factor: Any, sums: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        empty, word = ir.Constant(args[3].type, None), ir.IntType(32)
-        first = builder.insert_element(empty, args[2], word(0))
-        spread = builder.shuffle_vector(first, empty, ir.VectorType(word, LANES)(None))
         address = builder.gep(context.make_array(panel)(context, builder, args[0]).data, [args[1]])
         lanes = context.get_value_type(_Lanes(panel.dtype))
         values = builder.load(builder.bitcast(address, lanes.as_pointer()), align=4)
         if panel.dtype != sums.element:
             values = builder.fpext(values, args[3].type)
-        scaled = builder.fmul(spread, values, flags=["contract"])
+        scaled = builder.fmul(spread(builder, args[2], args[3].type), values, flags=["contract"])
         return builder.fadd(args[3], scaled, flags=["contract"])
 
     return sums(panel, types.int64, sums.element, sums), emit

@@ -14,7 +14,7 @@ from semtools.errors import SemError
 from semtools.runtime import process
 
 _UNITS = "KMGTP"
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -3, -4, -8
 
 
 def usable_memory() -> int:
@@ -59,6 +59,14 @@ def return_large_blocks() -> None:
     if configure := _of_glibc("mallopt"):
         configure(_M_MMAP_THRESHOLD, 1 << 22)
         configure(_M_TRIM_THRESHOLD, 1 << 24)
+        configure(_M_ARENA_MAX, 1)
+
+
+def reuse_large_blocks() -> None:
+    """The opposite trade: each page that the system hands out anew costs a fault and zeroing."""
+    if configure := _of_glibc("mallopt"):
+        configure(_M_MMAP_MAX, 0)
+        configure(_M_TRIM_THRESHOLD, 1 << 30)
         configure(_M_ARENA_MAX, 1)
 
 

@@ -54,10 +54,14 @@ class MemoryBudget:
         self.array_room -= len(content)
         return content
 
-    def work_room(self) -> int:
-        """Bytes for the next step's large arrays, leaving some for spill arrays and threads."""
+    def tidy(self) -> None:
+        """Give freed memory back to the system, unless the cap is far off."""
         if resident_memory() > self.memory // 4:
             return_free_pages()
+
+    def work_room(self) -> int:
+        """Bytes for the next step's large arrays, leaving some for spill arrays and threads."""
+        self.tidy()
         free = self.memory - resident_memory() - self.array_room
         return max(free * 2 // 3, self.memory // 32)
 

@@ -17,6 +17,19 @@ def tally(ids: Array, counts: Array) -> None:
             counts[np.uint32(number)] += 1
 
 
+def looked_up(values: Array, ids: Array) -> Array:
+    """`values[ids]`, for ids known to be in range. numpy would widen and check them."""
+    found = np.empty(len(ids), values.dtype)
+    _look_up(values, ids, found)
+    return found
+
+
+@kernel
+def _look_up(values: Array, ids: Array, found: Array) -> None:
+    for place in range(len(ids)):
+        found[place] = values[np.uint32(ids[place])]
+
+
 class DocumentCounter:
     """The term counts of documents whose ids come in batches, which a document may span."""
 

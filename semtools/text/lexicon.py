@@ -11,7 +11,7 @@ from semtools.kernels import inline, kernel, load_eight, prefetch
 # Never part of UTF-8, so it can end any spelling.
 TERMINATOR = 0xFF
 ABSENT = -1
-_AHEAD = 16
+_AHEAD = 32
 _MIX = 0x2545F4914F6CDD1D
 
 
@@ -28,6 +28,14 @@ class HashTable(NamedTuple):
     slots: Array
     spellings: Array
     offsets: Array
+
+
+class _Search(NamedTuple):
+    """Each span's key and id, and the places of the spans whose ids are only guesses so far."""
+
+    keys: Array
+    ids: Array
+    unsure: Array
 
 
 def padded(text: bytes) -> Array:
@@ -58,21 +66,26 @@ class Lexicon:
 
     def intern(self, spans: Spans) -> Array:
         """The id of each span, adding those that are new."""
-        ids = np.empty(len(spans.starts), np.int32)
-        done = 0
+        search, done = self._search(spans), 0
         while True:
             size = np.array([self.size])
-            done = _look_up(self.table, spans, done, ids, size, True)
+            done = _look_up(self.table, spans, search, done, size, True)
             self.size = int(size[0])
-            if done == len(ids):
-                return ids
-            self._make_room(int(spans.stops[done] - spans.starts[done]))
+            if done == len(search.unsure):
+                return search.ids
+            index = search.unsure[done]
+            self._make_room(int(spans.stops[index] - spans.starts[index]))
 
     def find(self, spans: Spans) -> Array:
         """The id of each span, or ABSENT."""
-        ids = np.empty(len(spans.starts), np.int32)
-        _look_up(self.table, spans, 0, ids, np.array([self.size]), False)
-        return ids
+        search = self._search(spans)
+        _look_up(self.table, spans, search, 0, np.array([self.size]), False)
+        return search.ids
+
+    def _search(self, spans: Spans) -> _Search:
+        kinds = (np.uint64, np.int32, np.int64)
+        search = _Search(*(np.empty(len(spans.starts), kind) for kind in kinds))
+        return search._replace(unsure=search.unsure[: _look_at_home(self.table, spans, search)])
 
     def spans(self, start: int = 0) -> Spans:
         """The spellings of the ids from `start` on."""
@@ -127,7 +140,7 @@ def _home(slots: Array, key: Any) -> int:
 
 
 @inline
-def id_at(table: HashTable, slot: int) -> int:
+def id_at(table: HashTable, slot: Any) -> int:
     return int(np.int64(table.slots[slot, 1] & np.uint64(0xFFFFFFFF)) - 1)
 
 
@@ -153,20 +166,43 @@ def slot_of(table: HashTable, text: Array, start: int, length: int, key: Any) ->
 
 
 @kernel
-def _look_up(table: HashTable, spans: Spans, done: int, ids: Array, size: Array, add: bool) -> int:
-    """Fill `ids` from `done` on. Returns early, with its place, when the table must grow."""
-    text, starts, stops = spans
-    for index in range(done, len(ids)):
-        ahead = min(index + _AHEAD, len(ids) - 1)
-        key = key_of(text, starts[ahead], stops[ahead] - starts[ahead])
-        prefetch(table.slots, 2 * _home(table.slots, key))
-        start, length = starts[index], stops[index] - starts[index]
-        key = key_of(text, start, length)
+def _look_at_home(table: HashTable, spans: Spans, search: _Search) -> int:
+    """Settle the short strings that lie in the first slot tried. Returns the number left unsure.
+
+    That is most words, and takes no branch that the processor could guess wrongly.
+    """
+    (text, starts, stops), (keys, ids, unsure), slots = spans, search, table.slots
+    for index in range(len(keys)):
+        keys[index] = key_of(text, starts[index], stops[index] - starts[index])
+    left = 0
+    for index in range(len(keys)):
+        prefetch(slots, 2 * _home(slots, keys[np.uint64(min(index + _AHEAD, len(keys) - 1))]))
+        slot, length = np.uint64(_home(slots, keys[index])), stops[index] - starts[index]
+        ids[index], unsure[np.uint64(left)] = id_at(table, slot), index
+        is_same = (slots[slot, 0] == keys[index]) & (np.int64(slots[slot, 1]) >> 32 == length)
+        left += not (is_same & (length <= 8) & (ids[index] != ABSENT))
+    return left
+
+
+@kernel
+def _look_up(
+    table: HashTable, spans: Spans, search: _Search, done: int, size: Array, add: bool
+) -> int:
+    """Settle the unsure from `done` on. Returns early, with its place, when the table must grow."""
+    (text, starts, stops), (keys, ids, unsure) = spans, search
+    last = len(unsure) - 1
+    for place in range(done, len(unsure)):
+        prefetch(table.offsets, ids[unsure[min(place + _AHEAD, last)]])
+        soon = unsure[min(place + _AHEAD // 2, last)]
+        prefetch(table.spellings, table.offsets[max(ids[soon], 0)])
+        prefetch(table.slots, 2 * _home(table.slots, keys[soon]))
+        index = unsure[place]
+        start, length, key = starts[index], stops[index] - starts[index], keys[index]
         slot = slot_of(table, text, start, length, key)
         if add and not table.slots[slot, 1]:
             end = table.offsets[size[0]]
             if 2 * size[0] >= len(table.slots) or end + length + 9 > len(table.spellings):
-                return index
+                return place
             for at in range(length):
                 table.spellings[end + at] = text[start + at]
             table.spellings[end + length] = TERMINATOR
@@ -175,17 +211,20 @@ def _look_up(table: HashTable, spans: Spans, done: int, ids: Array, size: Array,
             table.slots[slot, 0] = key
             table.slots[slot, 1] = length << 32 | size[0]
         ids[index] = id_at(table, slot)
-    return len(ids)
+    return len(unsure)
 
 
 @kernel
 def _rehash(old: Array, new: Array) -> None:
-    for index in range(len(old)):
-        if old[index, 1]:
-            slot = _home(new, old[index, 0])
-            while new[slot, 1]:
-                slot = slot + 1 & len(new) - 1
-            new[slot, 0], new[slot, 1] = old[index, 0], old[index, 1]
+    """The earliest words, which are the commonest, have first pick of the slots."""
+    for early in (True, False):
+        for index in range(len(old)):
+            number = np.int64(old[index, 1] & np.uint64(0xFFFFFFFF))
+            if number and (number <= len(old) // 32) == early:
+                slot = _home(new, old[index, 0])
+                while new[slot, 1]:
+                    slot = slot + 1 & len(new) - 1
+                new[slot, 0], new[slot, 1] = old[index, 0], old[index, 1]
 
 
 @kernel

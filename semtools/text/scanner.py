@@ -30,6 +30,7 @@ from semtools.text.characters import (
 from semtools.text.languages import period_keepers
 from semtools.text.lexicon import HashTable, Lexicon, Spans, id_at, key_of, slot_of
 from semtools.text.markup import blank_markup
+from semtools.text.plain_runs import add_plain_words
 from semtools.text.rules import WordRules
 from semtools.text.turkish.spelling import detached_suffixes
 
@@ -242,6 +243,7 @@ def _scan(spans: Spans, classes: Array, keepers: _Listed, suffixes: _Listed) -> 
     size = len(text) - _TAIL
     at = count = 0
     while at < size:
+        count, at = add_plain_words(spans, count, at, size)
         start, dotted = at, False
         kind = character(text, at, classes)[0]
         if kind <= DIGIT:

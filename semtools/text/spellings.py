@@ -6,6 +6,7 @@ import numpy as np
 
 from semtools.arrays import Array, grown
 from semtools.corpus import RESERVED
+from semtools.sparse.tally import looked_up
 from semtools.text.lexicon import Lexicon, Spans, terminated_spans
 from semtools.text.rules import WordRules
 
@@ -50,7 +51,7 @@ class PerSpelling:
         new = self._spellings.terminated(known).replace(b"\xff", b"\n").decode()
         self._numbers: Array = grown(self._numbers, len(self._spellings))
         self._numbers[known : len(self._spellings)] = self._compute(new)
-        return self._numbers.take(spellings, mode="clip")
+        return looked_up(self._numbers, spellings)
 
     def _forget(self) -> None:
         self._spellings, self._numbers = Lexicon(RESERVED), self._of_reserved.copy()

@@ -12,6 +12,7 @@ from semtools.corpus import FIRST_WORD, Documents, TextBatch
 from semtools.errors import SemError
 from semtools.runtime.progress import counted, note
 from semtools.runtime.spilling import MemoryBudget, SpillArray
+from semtools.runtime.threads import background
 from semtools.settings import Settings, as_list
 from semtools.sparse.tally import tally
 from semtools.text.lexicon import Lexicon, spans_of
@@ -50,7 +51,7 @@ def record(
 ) -> EncodedCorpus:
     tokens, headings = budget.spill_array(np.int32), budget.spill_array(np.uint8)
     frequencies, lexicon = np.zeros(0, np.int64), Lexicon()
-    for batch in batches:
+    for batch in background(batches):
         lexicon = batch.lexicon
         frequencies = grown(frequencies, len(lexicon))
         tally(batch.tokens, frequencies)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from semtools.runtime.threads import costed_parts, even_parts, parallel_map
 from semtools.sparse.csr import Csr
 from semtools.table import Table
 from semtools.text.lexicon import Spans, spans_of
+from semtools.text.lines import Lines, pasted
 
 Column: TypeAlias = Sequence[str] | Array
 
@@ -60,6 +61,14 @@ def number_rows(values: Array, delimiter: str) -> list[str]:
 
 def write_columns(sink: Sink, columns: Sequence[Column], delimiter: str = "\t") -> None:
     """Rows made of these columns. A matrix stands for several."""
+    if (
+        delimiter == "\t"
+        and isinstance(columns[0], Lines)
+        and columns[0]
+        and all(map(_is_plain, columns))
+    ):
+        sink.write(pasted([_as_lines(column) for column in columns]))
+        return
     width = sum(c.shape[1] if isinstance(c, np.ndarray) and c.ndim == 2 else 1 for c in columns)
     for start, stop in even_parts(len(columns[0]), _BLOCK_CELLS // width):
         parts = [column[start:stop] for column in columns]
@@ -68,6 +77,19 @@ def write_columns(sink: Sink, columns: Sequence[Column], delimiter: str = "\t") 
         for place, part in enumerate(parts):
             cells[2 * place :: 2 * len(parts)] = _texts(part, delimiter)
         sink.write("".join(cells).encode())
+
+
+def _is_plain(column: Column) -> bool:
+    """Whether it is one column whose cells can be written without looking at each."""
+    if isinstance(column, Lines):
+        return not any(special in column.text for special in b'"\r\t')
+    return isinstance(column, np.ndarray) and column.ndim == 1 and column.dtype.kind in "iuf"
+
+
+def _as_lines(column: Any) -> Lines:
+    if isinstance(column, Lines):
+        return column
+    return Lines(_json(column)[1:-1].replace(b",", b"\n") + b"\n", len(column))
 
 
 def write_header(sink: Sink, names: Sequence[str], delimiter: str = "\t") -> None:
