@@ -49,7 +49,8 @@ def test_every_classifier_learns_topics(sh):
     assert list(scores) == [*CLASSIFIERS, "majority", "length"]
     assert min(scores[name] for name in CLASSIFIERS) >= 90
     assert scores["majority"] == 33.33 and scores["length"] < 55
-    assert not result.err.replace("sem-classify: compiling", "").count("sem-classify")
+    notes = [line for line in result.err.splitlines() if "compiling" not in line]
+    assert len(notes) == 1 and "using --features content" in notes[0]
 
 
 @pytest.mark.parametrize("features", ["tf", "tfidf", "chars", "frequent", "classes", "space"])
@@ -160,9 +161,9 @@ def test_vocab_and_max_words_limit_the_terms(sh):
 
 def test_uneven_classes(sh):
     sh.write("train.tsv", as_tsv([*topical(), ("az", "gemi deniz"), ("az", "deniz liman")]))
-    assert "fewer distinct examples than the 10 folds, so some folds lack: az" in (
-        sh("sem-classify train.tsv").err
-    )
+    notes = sh("sem-classify train.tsv").err
+    assert "using 3 folds, as a class has only 2 distinct examples" in notes
+    assert "fewer distinct examples than the 3 folds, so some folds lack: az" in notes
     sh.write("test.tsv", as_tsv([("meyve", "elma armut kiraz"), ("yeni", "dolar faiz borsa")]))
     result = sh("sem-classify train.tsv --test test.tsv --report confusion")
     assert result.header == ["label", "meyve", "para", "yeni"] and "trained on" in result.err
@@ -177,8 +178,10 @@ def test_length_baseline_sees_length(sh):
 
 def test_tokenised_input_equals_the_options(sh):
     sh.write("docs.tsv", as_tsv(topical()))
-    piped = sh("sem-tokenize --stem prefix docs.tsv | sem-classify --report rows")
-    direct = sh("sem-classify --stem prefix docs.tsv --report rows --features tfidf,prefixes,pairs")
+    command = "sem-classify --report rows --features tfidf,prefixes,pairs"
+    piped = sh(f"sem-tokenize --stem prefix docs.tsv | {command}")
+    direct = sh(f"{command} --stem prefix docs.tsv")
+    assert accuracies(sh("sem-tokenize docs.tsv | sem-classify --folds 3"))["svm"] == 100
     assert piped.out == direct.out
     assert "raw text" in sh.fails("sem-tokenize docs.tsv | sem-classify --features chars")
 
@@ -219,7 +222,10 @@ def test_bad_input(sh, documents, message):
         ("--folds 0", "too few --folds"),
         ("--folds 5 --test other.tsv", "--folds applies only without --test"),
         ("--test -", "standard input can be read only once"),
-        ("--top 3", "--top applies only to"),
+        ("--top 3 --report confusion", "--top applies only to other reports"),
+        ("--features style,tf", "style is a whole recipe"),
+        ("--classifier nb --unlabelled more.txt", "--unlabelled applies only to --classifier svm"),
+        ("--step 5", "give --sample too"),
         ("--model model.npz --classifier nb", "--classifier applies only to training"),
         ("--save same -o same", "are the same file"),
     ],

@@ -36,14 +36,14 @@ def text_of(lines, chunk=1 << 20):
 
 
 def counted_terms(lines, chunk=1 << 20):
-    schema = Schema(TURKISH, {name: Lexicon() for name in FAMILIES})
-    dataset = joined(read_dataset(text_of(lines, chunk), schema, MemoryBudget(), learns=True))
+    schema = Schema(TURKISH, {name: Lexicon() for name in FAMILIES}, plain_layout=False)
+    dataset = joined(read_dataset(text_of(lines, chunk), schema, MemoryBudget(), FAMILIES))
     terms = {}
     for name, counts in dataset.values.items():
         words = schema.columns[name].words()
         rows = Csr.of(counts).dense()
         terms[name] = [{words[c]: row[c] for c in np.flatnonzero(row)} for row in rows]
-    return terms, dataset.lengths.tolist(), dataset.digests
+    return terms, dataset.lengths.tolist(), dataset.digests.tolist(), dataset.signatures.tolist()
 
 
 def runs(units, length):
@@ -51,7 +51,7 @@ def runs(units, length):
 
 
 def test_terms_are_spelled_as_specified():
-    terms, lengths, _ = counted_terms(["Kitaplık,  12\tev."])
+    terms, lengths, *_ = counted_terms(["Kitaplık,  12\tev."])
     assert lengths == [3]
     assert list(terms["words"][0]) == ["kitaplık", "12", "ev"]
     assert list(terms["prefixes"][0]) == ["kitap", "12", "ev"]
@@ -85,7 +85,7 @@ def test_numpy_and_scikit_learn_can_apply_a_model(sh):
     tfidf = TfidfVectorizer(sublinear_tf=True, vocabulary=words).fit(t for _, t in topical())
     margins = tfidf.transform(new) @ model["rule_weights"] + model["rule_bias"]
     result = sh("sem-classify --model model.npz", "\n".join(new))
-    assert result.header == ["id", "predicted", "score"]
+    assert result.header == ["id", "predicted", "score", "probability"]
     assert [float(row[2]) for row in result.rows] == pytest.approx(margins.max(axis=1), abs=1e-4)
 
 
@@ -95,7 +95,7 @@ def test_a_saved_model_predicts_as_it_did_in_training(sh, classifier):
     command = f"sem-classify --classifier {classifier} --test test.tsv --save m.npz --report rows"
     fresh = sh(command, as_tsv(topical()))
     saved = sh("sem-classify --model m.npz test.tsv", PYTHONPROFILEIMPORTTIME="1")
-    assert saved.rows == [row[:3] for row in fresh.rows]
+    assert saved.rows == [row[:3] + row[4:] for row in fresh.rows]
     assert "numpy" in saved.err and "sklearn" not in saved.err
     alone = sh("sem-classify --model m.npz", topical(1, 4)[5][1])
     assert alone.rows[0][1:] == saved.rows[5][1:]
@@ -217,7 +217,7 @@ def test_the_released_format(sh, rule):
 
 
 def test_newer_and_cut_off_models(sh):
-    np.savez(sh.folder / "new.npz", **released("linear", model=2))
+    np.savez(sh.folder / "new.npz", **released("linear", model=3))
     assert "upgrade" in sh.fails("sem-classify --model new.npz", "elma")
     save(sh)
     content = bytearray((sh.folder / "model.npz").read_bytes())
@@ -249,7 +249,7 @@ def test_damage_is_refused_or_harmless(tmp_path, rule):
     assert len(loaded) < len(variants) / 4
     for model in loaded:
         [dataset] = read_dataset(text_of(["elma kedi zzz"]), model.schema, MemoryBudget())
-        assert np.isfinite(model.predict(dataset, np.arange(1))[1]).all()
+        assert np.isfinite(model.predict(dataset, np.arange(1)).scores).all()
 
 
 def test_an_unsigned_text_gets_a_verdict_and_runners_up(sh, sample):

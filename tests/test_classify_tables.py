@@ -109,9 +109,11 @@ def test_svm_on_sparse_rows_with_and_without_a_gram_matrix(density):
     values = (rng.random((120, 1500)) * (rng.random((120, 1500)) < shares) / 8).astype("f4")
     classes = np.arange(120) % 4
     assert gram_matrix(Csr.of(values)) == pytest.approx(values @ values.T, abs=1e-5)
-    weights, bias = linear_solver.solve(Csr.of(values), classes, 4, 1.0)
+    model = linear_solver.solve(Csr.of(values), classes, 1.0)
     reference = LinearSVC(tol=1e-8, dual=False).fit(values, classes)
-    assert values @ weights + bias == pytest.approx(reference.decision_function(values), abs=0.05)
+    assert values @ model.weights + model.bias == pytest.approx(
+        reference.decision_function(values), abs=0.05
+    )
 
 
 def pace_problem(seed, height, width):
@@ -159,7 +161,7 @@ def test_constant_and_collinear_columns(sh):
 def test_tiny_tables(sh, values):
     result = sh("sem-classify --classifier all", as_csv(values, "aabb"))
     assert len(result.rows) == 13 and "Warning" not in result.err
-    assert "using 4 folds" in result.err
+    assert "using 2 folds" in result.err
 
 
 def test_formats_give_one_result(sh):

@@ -1,14 +1,15 @@
 """`classify`"""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated, Any, Unpack
 
 import numpy as np
 
 from semtools.api.calling import Streamed, public
-from semtools.api.classify_input import Examples, Opener
+from semtools.api.classify_input import Opener
 from semtools.api.keywords import (
     Between,
     Count,
@@ -24,13 +25,16 @@ from semtools.api.keywords import (
 from semtools.api.saving import Destination
 from semtools.api.table_input import Selection, TableInput
 from semtools.api.text_input import TextKeywords, TextOptions, Texts, is_piped, listed
-from semtools.classification import validation
+from semtools.classification import reports, validation
 from semtools.classification.classifiers import CLASSIFIERS, Hyperparameters
-from semtools.classification.dataset import COUNTS
+from semtools.classification.dataset import Dataset
+from semtools.classification.explaining import top_features
 from semtools.classification.features import FEATURE_SETS, Limits
-from semtools.classification.model import Model, TrainOptions, train
-from semtools.classification.reports import REPORTS, top_features
-from semtools.classification.terms import FAMILIES
+from semtools.classification.model import Model
+from semtools.classification.preparing import Choices, Examples
+from semtools.classification.recipes import RECIPE_NAMES
+from semtools.classification.training import train
+from semtools.classification.tuning import tuned
 from semtools.errors import SemError, UsageError
 from semtools.formats.models import read_model
 from semtools.formats.streams.sinks import STANDARD_OUTPUT
@@ -39,9 +43,12 @@ from semtools.report import Report
 from semtools.runtime.memory import return_large_blocks
 from semtools.runtime.progress import note
 from semtools.table import Table
+from semtools.text.sampling import Sampling, sampling_of
 
-_FOLDS = 10
-_MARKS = 10
+_FEATURES_A_CLASS = 10
+# With no more classes than this, each gets a column of probabilities beside a sample's verdict.
+_MOST_CLASS_COLUMNS = 50
+_NAMED_IN_A_NOTE = 8
 
 
 @public
@@ -51,17 +58,22 @@ def classify(
     classifier: Annotated[
         str | Iterable[str] | None, OneOf((*CLASSIFIERS, "all"), several=True)
     ] = None,
-    features: Annotated[str | Iterable[str] | None, OneOf(FEATURE_SETS, several=True)] = None,
+    features: Annotated[
+        str | Iterable[str] | None, OneOf((*RECIPE_NAMES, *FEATURE_SETS), several=True)
+    ] = None,
     space: TableInput = None,
     neighbours: Count = None,
     cost: Annotated[float | None, Between(1e-6, 1e6)] = None,
     min_count: Count = None,
+    unlabelled: Table | Texts = None,
     folds: Annotated[int | None, Between(0)] = None,
     save: File | None = None,
     test: Table | Texts = None,
-    report: Annotated[str | None, OneOf((*REPORTS, "features"))] = None,
+    report: Annotated[str | None, OneOf((*reports.REPORTS, "features"))] = None,
     top: Count = None,
     model: Model | File | None = None,
+    sample: Count = None,
+    step: Count = None,
     seed: Seed = 0,
     max_words: Count = None,
     vocab: Words | None = None,
@@ -69,35 +81,36 @@ def classify(
     **keywords: Unpack[TextKeywords],
 ) -> Streamed[Report]:
     """The scores of classifiers on documents or features; with `model`, its predictions."""
-    selection = Selection(max_words, vocab, labels)
-    opener, tests = Opener(TextOptions(keywords), selection), [] if test is None else listed(test)
-    items = [] if model and tests and inputs is None else listed(inputs)
-    if sum(map(is_piped, [*items, *tests, model, space, labels, vocab])) > 1:
+    sampling = sampling_of(sample, step)
+    opener = Opener(TextOptions(keywords), Selection(max_words, vocab, labels), sampling)
+    tests, others = ([] if given is None else listed(given) for given in (test, unlabelled))
+    needs_no_input = model and (tests or report == "features")
+    items = [] if needs_no_input and inputs is None else listed(inputs)
+    if sum(map(is_piped, [*items, *tests, *others, model, space, labels, vocab])) > 1:
         raise UsageError("standard input can be read only once; name a file for the others")
     refuse_unless(report != "features", "to other reports", test=test)
-    is_ranking = report == "features" or (model and not tests and not report)
-    refuse_unless(is_ranking, "to --report features and to predictions", top=top)
-    asked = _Asked(tests, report, top, folds, Destination.of(save) if save else None)
+    refuse_unless(report not in ("classes", "confusion"), "to other reports", top=top)
+    destination = Destination.of(save, types=[Model]) if save else None
+    asked = _Asked(tests, report, top, folds, destination, sampling)
     if model:
         training = {"classifier": classifier, "features": features, "space": space}
-        hyperparameters = {
-            "neighbours": neighbours,
-            "cost": cost,
-            "min_count": min_count,
-            "folds": folds,
-        }
-        others = {"save": save, "max_words": max_words, "vocab": vocab, "seed": seed or None}
-        refuse_unless(
-            False, "to training, not with --model", **training, **hyperparameters, **others
-        )
-        return _predict(model, opener, items, asked)
+        tuning = {"neighbours": neighbours, "cost": cost, "min_count": min_count, "folds": folds}
+        rest = {"save": save, "max_words": max_words, "vocab": vocab, "seed": seed or None}
+        needs = "to training, not with --model"
+        refuse_unless(False, needs, **training, **tuning, **rest, unlabelled=unlabelled)
+        return _apply(model, opener, items, asked)
     chosen = list(CLASSIFIERS) if "all" in names_in(classifier) else names_in(classifier) or ["svm"]
     refuse_unheeded("--classifier", CLASSIFIERS, chosen, cost=cost, neighbours=neighbours)
+    refuse_unless("svm" in chosen, "to --classifier svm", unlabelled=unlabelled)
     asked.check(chosen)
-    examples = opener.examples(items, chosen, names_in(features), space)
-    limits = _limits(examples, min_count, selection)
-    options = TrainOptions(examples.blocks, limits, Hyperparameters(cost, neighbours or 1, seed))
-    return _learn(examples, options, opener, asked)
+    limits, hyperparameters = (
+        Limits(min_count, max_words),
+        Hyperparameters(cost, neighbours or 1, seed),
+    )
+    choices = Choices(chosen, names_in(features), limits, hyperparameters, sampling)
+    if choices.recipe_name and len(choices.feature_sets) > 1:
+        raise UsageError(f"--features {choices.recipe_name} is a whole recipe; give it alone")
+    return _learn(opener.examples(items, choices, space, others), opener, asked)
 
 
 @dataclass(frozen=True)
@@ -109,73 +122,115 @@ class _Asked:
     top: int | None
     folds: int | None
     save: Destination | None
+    sampling: Sampling | None
 
     def check(self, classifiers: list[str]) -> None:
         detail = None if self.report == "summary" else self.report
         refuse_unless(len(classifiers) == 1, "to one classifier", save=self.save, report=detail)
         refuse_unless(not self.tests, "without --test", folds=self.folds)
         refuse_unless(detail != "features", "to other reports", folds=self.folds)
+        refuse_unless(self.folds != 0, "to reports and predictions", top=self.top)
         if self.folds == 1 or (self.folds == 0 and (self.report or not self.save)):
             raise UsageError("too few --folds; give 2 or more, or 0 to do nothing but --save")
         if self.save and self.save.path == STANDARD_OUTPUT and self.folds != 0:
             raise UsageError("--save - would mix the model with the report; add --folds 0")
 
+    def ranks(self, class_count: int, kind: str) -> int:
+        """How many of each row's best classes the report needs."""
+        has_class_columns = self.sampling and kind == "rows" and class_count <= _MOST_CLASS_COLUMNS
+        return class_count if has_class_columns else min(self.top or 1, class_count)
 
-def _predict(stored: Model | File, opener: Opener, inputs: list[Any], asked: _Asked) -> Report:
+    def columns(
+        self, outcome: validation.Outcome, kind: str, classes: list[str], with_labels: bool = True
+    ) -> reports.Report:
+        if kind != "rows":
+            return reports.REPORTS[kind](outcome)
+        ranks = min(self.top or 1, len(classes))
+        columns = reports.by_row(reports.first_ranks(outcome, ranks), with_labels)
+        if self.sampling:
+            columns += reports.sample_columns(outcome, self.sampling, ranks, classes)
+        return columns
+
+
+def _apply(stored: Model | File, opener: Opener, inputs: list[Any], asked: _Asked) -> Report:
     if inputs and asked.tests:
         raise UsageError("with --model, give either input to predict or --test; drop one")
-    if asked.report == "features":
-        raise UsageError("--report features needs the training input; drop --model")
+    if inputs and asked.report == "features":
+        raise UsageError("--report features reads nothing but the model; drop the input")
     if isinstance(stored, Model):
         model = stored
     else:
         with Source(os.fspath(stored)) as source:
             model = read_model(source)
+    if asked.report == "features":
+        return Report.of(top_features(model, asked.top or _FEATURES_A_CLASS))
     return_large_blocks()
     blocks = opener.matching(inputs or asked.tests, model.schema, "the model")
     if asked.tests or asked.report:
-        return Report.of(REPORTS[asked.report or "summary"](validation.tested([model], blocks)))
-    names, count = np.array(model.classes, object), min(asked.top or 1, len(model.classes))
-    found = ((b.documents.ids, *model.predict(b, np.arange(len(b)), count)) for b in blocks)
-    rows = (
-        (np.repeat(np.array(ids, object), count), names[best], scores)
-        for ids, best, scores in found
-    )
-    return Report(["id", "predicted", "score"], rows)
+        kind, blocks = _report_on(blocks, asked, 1)
+        outcome = validation.tested([model], blocks, asked.ranks(len(model.classes), kind))
+        return Report.of(asked.columns(outcome, kind, model.classes))
+    first = next(parts := _predictions(model, blocks, asked))
+    rows = ([column for _, column in part] for part in chain([first], parts))
+    return Report([name for name, _ in first], rows)
 
 
-def _limits(examples: Examples, min_count: int | None, selection: Selection) -> Limits:
-    """Of a table, --max-words and --vocab have already selected the rows."""
-    sources = examples.schema.columns.keys()
-    has_terms, needs = not sources.isdisjoint(FAMILIES), "to features that count terms"
-    refuse_unless(has_terms or COUNTS in sources, needs, min_count=min_count)
-    if examples.schema.is_for_tables:
-        return Limits(min_count)
-    refuse_unless(has_terms or examples.schema.space, needs, max_words=selection.max_words)
-    return Limits(min_count if selection.vocab is None else 1, selection.max_words)
+def _predictions(
+    model: Model, blocks: Iterable[Dataset], asked: _Asked
+) -> Iterator[reports.Report]:
+    named: list[str] = []
+    unfamiliar, ranks = 0, asked.ranks(len(model.classes), "rows")
+    for block in blocks:
+        outcome = validation.predictions([model], block, np.arange(len(block)), ranks, scored=False)
+        named += outcome.ids[outcome.is_unfamiliar][: _NAMED_IN_A_NOTE - len(named)].tolist()
+        unfamiliar += int(outcome.is_unfamiliar.sum())
+        yield asked.columns(outcome, "rows", model.classes, with_labels=False)
+    validation.note_unfamiliar(named, unfamiliar)
 
 
-def _learn(examples: Examples, options: TrainOptions, opener: Opener, asked: _Asked) -> Report:
+def _report_on(
+    blocks: Iterator[Dataset], asked: _Asked, classifiers: int
+) -> tuple[str, Iterator[Dataset]]:
+    """The report that suits a test set, and its blocks again."""
+    if asked.report or classifiers > 1:
+        return asked.report or "summary", blocks
+    opening = []
+    for block in blocks:
+        opening.append(block)
+        if any(block.documents.labels):
+            return "summary", chain(opening, blocks)
+    # Unsigned texts cannot be scored, so what is wanted of them is a verdict.
+    return "rows", iter(opening)
+
+
+def _learn(examples: Examples, opener: Opener, asked: _Asked) -> Report:
     """Saves the model, if asked to, only once nothing else can fail."""
-    schema, dataset = examples.schema, examples.dataset
-    rows, labels = validation.labelled_rows(dataset)
-    tests = opener.matching(asked.tests, schema, "the training set") if asked.tests else None
-    kind, columns = asked.report or "summary", []
+    schema, dataset, rows, labels = (
+        examples.schema,
+        examples.dataset,
+        examples.rows,
+        examples.labels,
+    )
+    names, classes = np.unique(labels, return_inverse=True)
+    kind, tests, columns = asked.report or "summary", None, []
+    if asked.tests:
+        tests = opener.matching(asked.tests, schema, "the training set")
+        kind, tests = _report_on(tests, asked, len(examples.options.blocks))
+    options = tuned(examples.options, dataset, rows, classes, bool(asked.save) or kind == "rows")
     needs_all_rows = tests or asked.save or kind == "features"
-    models = list(train(options, schema, dataset, rows, labels)) if needs_all_rows else []
+    models = list(train(options, schema, dataset, rows, labels, True)) if needs_all_rows else []
+    ranks = asked.ranks(len(names), kind)
     if kind == "features":
-        marks = models[0].feature_weights(dataset, rows, labels)
-        columns = top_features(models[0], marks, asked.top or _MARKS)
+        columns = top_features(models[0], asked.top or _FEATURES_A_CLASS)
     elif tests:
-        outcome = validation.tested(models, tests)
-        # Unsigned texts cannot be scored, so what is wanted of them is a verdict.
-        wants_verdicts = not asked.report and len(models) == 1 and not any(outcome.labels)
-        columns = REPORTS["rows" if wants_verdicts else kind](outcome)
+        outcome = validation.tested(models, tests, ranks, dataset)
+        columns = asked.columns(outcome, kind, names.tolist())
     elif asked.folds != 0:
         try:
-            folds = asked.folds or _FOLDS
-            outcome = validation.cross_validated(options, schema, dataset, rows, labels, folds)
-            columns = REPORTS[kind](outcome)
+            outcome = validation.cross_validated(
+                options, schema, dataset, rows, labels, asked.folds, ranks
+            )
+            columns = asked.columns(outcome, kind, names.tolist())
         except validation.TooFewToValidate as problem:
             if not asked.save:
                 raise SemError(f"{problem}; give more, or use --test") from None

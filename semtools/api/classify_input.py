@@ -1,7 +1,7 @@
 """sem-classify's input, which may be documents or a table."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -13,26 +13,21 @@ from semtools.api.keywords import refuse_unless
 from semtools.api.lists import labels_in, words_in
 from semtools.api.table_input import Selection, TableInput, find_space, open_space
 from semtools.api.text_input import TextOptions, file_names
-from semtools.classification.classifiers import CLASSIFIERS
 from semtools.classification.dataset import (
+    COUNTS,
+    WORDS,
     Dataset,
     Schema,
-    joined,
     table_dataset,
     table_schema,
-    with_duplicate_rows,
 )
-from semtools.classification.features import (
-    FEATURE_SETS,
-    FOR_RAW_TEXT,
-    FOR_TOKENS,
-    TABLE_BLOCKS,
-    Block,
-)
+from semtools.classification.preparing import Choices, Examples, document_examples, table_examples
 from semtools.classification.reading import SPACE_SOURCES, read_dataset
 from semtools.classification.terms import FAMILIES
+from semtools.corpus import TextBatch
 from semtools.errors import UsageError
 from semtools.formats.detection import holds_features
+from semtools.formats.documents.options import LabelUse
 from semtools.formats.streams.sources import Source
 from semtools.runtime.spill_file import SpillFile
 from semtools.runtime.spilling import MemoryBudget
@@ -40,72 +35,91 @@ from semtools.table import Table
 from semtools.text.lexicon import Lexicon
 from semtools.text.lookup import NOT_FOUND, RowFinder, report_missing
 from semtools.text.rules import WordRules
+from semtools.text.sampling import Sampling, sampled
 from semtools.text.tokenizer import Text
 
-
-@dataclass(frozen=True)
-class Examples:
-    schema: Schema
-    dataset: Dataset
-    # The features for each classifier.
-    blocks: dict[str, Sequence[Block]]
+_COUNTING = "to features that count terms"
 
 
 @dataclass(frozen=True)
 class Opener:
     text_options: TextOptions
     selection: Selection
+    sampling: Sampling | None
 
     def examples(
-        self, inputs: list[Any], classifiers: list[str], sets: list[str], space_option: TableInput
+        self, inputs: list[Any], choices: Choices, space_option: TableInput, unlabelled: list[Any]
     ) -> Examples:
-        """The training input. `sets` are the feature sets that were asked for, if any."""
+        """The training input."""
         first = self._source(inputs[0] if inputs else None)
-        if isinstance(first, Table) or (
-            first and holds_features(first, self.text_options.reading())
-        ):
-            refuse_unless(False, "to documents", features=sets or None, space=space_option)
+        if first is not None and self._is_table(first):
+            features, sample = choices.feature_sets or None, self.sampling
+            refuse_unless(
+                False, "to documents", features=features, space=space_option, sample=sample
+            )
             table = self._table(inputs, first, self.selection)
-            schema = table_schema(table)
-            dataset = with_duplicate_rows(table_dataset(table, schema))
-            blocks = [TABLE_BLOCKS[source] for source in schema.columns]
-            return Examples(schema, dataset, dict.fromkeys(classifiers, blocks))
-        sets = sets or ["space"] * bool(space_option)
-        uses_space = any(block.source in SPACE_SOURCES for block in _blocks(sets))
+            is_counts = COUNTS in table_schema(table).columns
+            refuse_unless(is_counts, _COUNTING, min_count=choices.limits.min_count)
+            # --max-words and --vocab have already selected the rows.
+            choices = replace(choices, limits=replace(choices.limits, max_words=None))
+            others = self._other_table(unlabelled, "the training set") if unlabelled else None
+            return table_examples(table, choices, others)
+        choices = self._for_documents(choices, bool(space_option))
+        uses_space = not _sources(choices).isdisjoint(SPACE_SOURCES)
         refuse_unless(uses_space, "with --features space or traj", space=space_option)
         space = None
         if uses_space:
             space = open_space(find_space(space_option, False), self.selection.max_words)
         like = space.settings if space and not space.is_foreign else None
-        opened = {first.path: first} if first else {}
+        opened = {first.path: first} if isinstance(first, Source) else {}
         text = self.text_options.open(
             inputs, like, opened=opened, labels="ignored" if self._labels else "needed"
         )
-        usual = FOR_TOKENS if text.corpus.tokenized else FOR_RAW_TEXT
-        fallback = ["tfidf"] if self.selection.vocab is not None else usual
-        chosen = {n: _blocks(sets or CLASSIFIERS[n].features or fallback) for n in classifiers}
-        schema = self._schema(text, [b.source for each in chosen.values() for b in each], space)
-        dataset = joined(read_dataset(text, schema, MemoryBudget(0, SpillFile()), learns=True))
-        if self._labels:
-            ids = set(dataset.documents.ids)
-            rows = np.array([0 if name in ids else NOT_FOUND for name in self._labels])
-            report_missing(list(self._labels), rows, "--labels")
-        return Examples(schema, self._relabelled(dataset), chosen)
+        schema = self._schema(text, space)
+        more = (
+            self._other_text(unlabelled, schema, "the training set", "ignored")
+            if unlabelled
+            else None
+        )
+        return document_examples(self._relabelled(text, reports=True), schema, choices, more)
 
     def matching(self, inputs: list[Any], schema: Schema, owner: str) -> Iterator[Dataset]:
         """More input, read as the training input was."""
-        if not schema.is_for_tables:
-            unit = "file" if schema.whole_files else None
-            text = self.text_options.open(inputs, schema.settings, owner, unit)
-            return map(self._relabelled, read_dataset(text, schema, MemoryBudget(0, SpillFile())))
+        if schema.is_for_tables:
+            refuse_unless(False, "to documents", sample=self.sampling)
+            return iter([table_dataset(self._other_table(inputs, owner), schema)])
+        text = self._relabelled(self._other_text(inputs, schema, owner, "shown"))
+        text = sampled(text, self.sampling, keep_short=True)
+        return read_dataset(text, schema, MemoryBudget(0, SpillFile()))
+
+    def _for_documents(self, choices: Choices, has_space: bool) -> Choices:
+        """The choices, with what --space and --vocab imply."""
+        vocab, limits = self.selection.vocab, choices.limits
+        implied = ["space"] if has_space else []
+        choices = replace(choices, feature_sets=choices.feature_sets or implied)
+        if vocab is not None:
+            if not all(map(choices.fixed_blocks, choices.classifiers)) and not choices.feature_sets:
+                choices = replace(choices, feature_sets=["tfidf"])
+            has_words = WORDS in _sources(choices)
+            refuse_unless(has_words, "to features of whole words, such as tfidf", vocab=vocab)
+            choices = replace(choices, limits=replace(limits, min_count=1))
+        if (sources := _sources(choices)) and sources.isdisjoint(FAMILIES):
+            refuse_unless(False, _COUNTING, min_count=limits.min_count)
+        return choices
+
+    def _other_text(self, inputs: list[Any], schema: Schema, owner: str, labels: LabelUse) -> Text:
+        unit = "file" if schema.whole_files else None
+        return self.text_options.open(inputs, schema.settings, owner, unit, labels=labels)
+
+    def _other_table(self, inputs: list[Any], owner: str) -> Table:
         first = self._source(inputs[0] if inputs else None)
-        is_text = isinstance(first, Source) and not holds_features(
-            first, self.text_options.reading()
-        )
-        if not first or (is_text and isinstance(first, Source) and first.head):
+        is_empty = isinstance(first, Source) and not first.head
+        if first is None or not (is_empty or self._is_table(first)):
             raise UsageError(f"{owner} is for tables, and this is not one; make both alike")
-        table = self._table(inputs, first, replace(self.selection, max_words=None, vocab=None))
-        return iter([table_dataset(table, schema)])
+        return self._table(inputs, first, replace(self.selection, max_words=None, vocab=None))
+
+    def _is_table(self, source: Source | Table) -> bool:
+        return isinstance(source, Table) or holds_features(source, self.text_options.reading())
 
     def _source(self, item: object) -> Source | Table | None:
         """None for what can only be documents."""
@@ -119,15 +133,11 @@ class Opener:
             raise UsageError("only one table can be read; join them, or give the other to --test")
         return read_features(source, self.text_options, selection)
 
-    def _schema(self, text: Text, sources: list[str], space: Table | None) -> Schema:
-        columns: dict[str, Lexicon | list[str]] = {
-            source: Lexicon() if source in FAMILIES else [] for source in sources
-        }
-        vocab = self.selection.vocab
-        refuse_unless("words" in columns, "to features of whole words, such as tfidf", vocab=vocab)
-        if vocab is not None:
+    def _schema(self, text: Text, space: Table | None) -> Schema:
+        columns: dict[str, Lexicon | list[str]] = {}
+        if (vocab := self.selection.vocab) is not None:
             rules, listed = WordRules(text.settings), words_in(vocab, unique=True)
-            columns["words"] = Lexicon([s for word in listed for s in rules.spellings(word)])
+            columns[WORDS] = Lexicon([s for word in listed for s in rules.spellings(word)])
         if space:
             space = replace(space, rows=RowFinder(space, text.settings).keys)
         return Schema(text.settings, columns, text.corpus.whole_files, space)
@@ -136,13 +146,24 @@ class Opener:
     def _labels(self) -> dict[str, str]:
         return {} if self.selection.labels is None else labels_in(self.selection.labels)
 
-    def _relabelled(self, dataset: Dataset) -> Dataset:
+    def _relabelled(self, text: Text, reports: bool = False) -> Text:
         """With --labels, a document's label is the one listed for its id."""
-        if not self._labels:
-            return dataset
-        labels = [self._labels.get(name, "") for name in dataset.documents.ids]
-        return replace(dataset, documents=replace(dataset.documents, labels=labels))
+
+        def batches() -> Iterator[TextBatch]:
+            found: set[str] = set()
+            for batch in text.corpus.batches:
+                found.update(self._labels.keys() & batch.documents.ids)
+                labels = [self._labels.get(name, "") for name in batch.documents.ids]
+                yield replace(batch, documents=replace(batch.documents, labels=labels))
+            if reports:
+                rows = np.array([0 if name in found else NOT_FOUND for name in self._labels])
+                report_missing(list(self._labels), rows, "--labels")
+
+        return (
+            replace(text, corpus=replace(text.corpus, batches=batches())) if self._labels else text
+        )
 
 
-def _blocks(sets: Sequence[str]) -> Sequence[Block]:
-    return [block for name in sets for block in FEATURE_SETS[name]]
+def _sources(choices: Choices) -> set[str]:
+    """Those of the features that the user's choices fix."""
+    return {block.source for name in choices.classifiers for block in choices.fixed_blocks(name)}

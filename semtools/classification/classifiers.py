@@ -12,6 +12,7 @@ from semtools.arrays import Array, running_sum
 from semtools.classification import fitted, linear_solver, regression
 from semtools.classification.c45 import c45
 from semtools.classification.discretising import discrete_bayes
+from semtools.classification.linear import Linear, Logistic, SparseLogistic
 from semtools.geometry import standardising
 from semtools.runtime.memory import require_memory
 from semtools.runtime.threads import jobs
@@ -30,6 +31,10 @@ class Hyperparameters:
     cost: float | None = None
     neighbours: int = 1
     seed: int = 0
+    # Whether the svm weighs every class the same, however many rows it has.
+    is_balanced: bool = False
+    # The svm's cost unless `cost` is given; None leaves it to the kind of features.
+    usual_cost: float | None = None
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,8 @@ class Training:
 
     def cost(self, ratio: float = 1) -> float:
         """Weighted terms separate the classes cleanly; standardised columns seldom do."""
-        return self.hyperparameters.cost or ratio * (10.0 if self.has_terms else 1.0)
+        usual = self.hyperparameters.usual_cost or (10.0 if self.has_terms else 1.0)
+        return self.hyperparameters.cost or ratio * usual
 
     @property
     def count(self) -> int:
@@ -73,25 +79,23 @@ class Training:
 
 
 def _svm(training: Training) -> fitted.FittedClassifier:
-    cost = training.cost()
-    return fitted.Linear(
-        *linear_solver.solve(training.matrix, training.classes, training.count, cost)
+    is_balanced = training.hyperparameters.is_balanced
+    return linear_solver.solve(
+        training.matrix, training.classes, training.cost(), False, is_balanced
     )
 
 
 def _logistic(training: Training) -> fitted.FittedClassifier:
     cost = training.cost(_LOGISTIC_COST_RATIO)
-    solved = linear_solver.solve(
-        training.matrix, training.classes, training.count, cost, is_logistic=True
-    )
-    return fitted.Logistic(*solved)
+    model = linear_solver.solve(training.matrix, training.classes, cost, is_logistic=True)
+    return (Logistic if isinstance(model, Linear) else SparseLogistic)(**vars(model))
 
 
 def _regression(
     fit: Callable[..., tuple[Array, Array]], training: Training
 ) -> fitted.FittedClassifier:
     weights, bias = fit(training.dense(), training.members)
-    return fitted.Linear(weights.astype(np.float32), bias.astype(np.float32))
+    return Linear(weights.astype(np.float32), bias.astype(np.float32))
 
 
 def gaussian_bayes(training: Training) -> fitted.FittedClassifier:

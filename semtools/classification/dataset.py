@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from semtools.text.lexicon import Lexicon
 
 # The sources of a table's rows: its numbers as they are, or its counts, to be weighed like words.
 TABLE, COUNTS = "table", "counts"
+WORDS = "words"
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,12 @@ class Schema:
     whole_files: bool = False
     # Its rows are named as the tokenizer spells them.
     space: Table | None = None
+    # Whether terms are counted after `layout.with_plain_layout`.
+    plain_layout: bool = True
+
+    @property
+    def lang(self) -> str:
+        return self.settings.get("lang", "")
 
     @property
     def is_for_tables(self) -> bool:
@@ -46,21 +54,34 @@ class Dataset:
     values: dict[str, Csr | Array]
     # In words.
     lengths: Array | None
-    # Equal for duplicates; empty if none are known.
-    digests: list[bytes]
+    # Equal for duplicates, and alike for near ones; see `duplicates`.
+    digests: Array | None = None
+    signatures: Array | None = None
+    # The documents cut into samples, if they are too long to learn from whole.
+    samples: "Dataset | None" = None
 
     def __len__(self) -> int:
         return len(self.documents)
 
+    def examples(self, rows: Array, classes: Array) -> tuple["Dataset", Array, Array]:
+        """The dataset, rows and classes to learn from: these, or their samples."""
+        if not self.samples:
+            return self, rows, classes
+        # Every document has a first sample.
+        sources = np.cumsum([name.endswith("#1") for name in self.samples.documents.ids]) - 1
+        class_of = np.full(len(self), -1)
+        class_of[rows] = classes
+        samples = np.flatnonzero(class_of[sources] >= 0)
+        return self.samples, samples, class_of[sources[samples]]
+
 
 def joined(parts: Iterable[Dataset]) -> Dataset:
-    documents, digests, cells = Documents([], [], []), [], 0
+    documents, cells = Documents([], [], []), 0
     blocks: dict[str, list[Csr | Array]] = {}
-    lengths = []
+    by_row = []
     for part in parts:
         documents.extend(part.documents)
-        digests += part.digests
-        lengths.append(part.lengths)
+        by_row.append((part.lengths, part.digests, part.signatures))
         for source, values in part.values.items():
             blocks.setdefault(source, []).append(values)
             cells += values.cells if isinstance(values, Csr) else values.size
@@ -70,9 +91,12 @@ def joined(parts: Iterable[Dataset]) -> Dataset:
             f"training on {counted(len(documents), 'document')} or more",
             "use fewer documents, or --features tfidf",
         )
-    known = [part for part in lengths if part is not None]
+    lengths, digests, signatures = (
+        None if any(array is None for array in arrays) else np.concatenate(arrays)
+        for arrays in zip(*by_row, strict=True)
+    )
     stacked = {source: _stacked(blocks.pop(source)) for source in list(blocks)}
-    return Dataset(documents, stacked, np.concatenate(known) if known else None, digests)
+    return Dataset(documents, stacked, lengths, digests, signatures)
 
 
 def _stacked(blocks: list[Csr | Array]) -> Csr | Array:
@@ -102,8 +126,10 @@ def table_dataset(table: Table, schema: Schema) -> Dataset:
         note("this table was made with {} and the training table with {}".format(*difference))
     values = _counts(table, wanted) if source == COUNTS else _numbers(table, wanted)
     blanks = [""] * len(table.rows)
-    documents = Documents(table.rows, table.labels or blanks, table.groups or blanks)
-    return Dataset(documents, {source: values}, table.row_statistics.get("length"), [])
+    documents = Documents(table.rows, list(table.labels or blanks), table.groups or blanks)
+    return Dataset(
+        documents, {source: values}, table.row_statistics.get("length"), _row_digests(values)
+    )
 
 
 def _places(names: list[str], among: list[str]) -> Array:
@@ -133,15 +159,25 @@ def _numbers(table: Table, wanted: list[str]) -> Array:
     return values
 
 
-def with_duplicate_rows(dataset: Dataset) -> Dataset:
-    """Equal rows count as duplicates, unless the columns are so coarse that chance explains it."""
+def _row_digests(values: Csr | Array) -> Array:
+    if isinstance(values, Csr):
+        rows = (values.between(row, row + 1) for row in range(values.shape[0]))
+        contents = (row.indices.tobytes() + row.data.tobytes() for row in rows)
+    else:
+        # Text and NPZ hold the same table to different precisions.
+        contents = (row.tobytes() for row in values.clip(-1e38, 1e38).astype(np.float32))
+    digests = b"".join(blake2b(content, digest_size=8).digest() for content in contents)
+    return np.frombuffer(digests, np.uint64)
+
+
+def without_chance_duplicates(dataset: Dataset) -> Dataset:
+    """A table's rows without their digests, if its columns are so coarse that rows coincide."""
     [values] = dataset.values.values()
     if isinstance(values, Csr):
-        rows = [values.between(row, row + 1) for row in range(len(dataset))]
-        return replace(dataset, digests=[r.indices.tobytes() + r.data.tobytes() for r in rows])
+        return dataset
     possible = 1
     for column in values.T:
         possible *= len(np.unique(column))
         if possible > len(values) ** 2:
-            return replace(dataset, digests=[row.tobytes() for row in values])
-    return dataset
+            return dataset
+    return replace(dataset, digests=None)

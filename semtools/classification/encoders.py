@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from semtools.arrays import Array
+from semtools.arrays import Array, unit_rows
 from semtools.classification.dataset import Dataset
 from semtools.kernels import kernel
 from semtools.runtime.threads import even_parts, parallel_map
@@ -18,7 +18,13 @@ from semtools.sparse.products import times
 _ROWS_A_PART = 256
 # Keeps a wild value in new data from overflowing float32.
 _FARTHEST = 1e12
-_LOGS = np.log(np.maximum(np.arange(256), 1)).astype(np.float32) + 1
+_LOGS = np.log(np.maximum(np.arange(256), 1)).astype(np.float32)
+# By form: the factor of ln c in the value of a count c.
+_LOG_FACTORS = {"log": 1.0, "half-log": 0.5}
+# What the first term of a document gains, as a share of its value.
+_LEAD_GAIN = 0.5
+
+Form: TypeAlias = Literal["log", "half-log", "count", "share", "profile", "value", "unit-value"]
 
 
 @dataclass(frozen=True)
@@ -26,9 +32,10 @@ class Encoder:
     """One block of features. Each step is taken if its array is there, in the fields' order."""
 
     source: str
-    # log, count: rows of 1 + ln c or of c, times the weights, scaled to length `gain`.
-    # share: c over the document's words. value: a dense source as it is.
-    form: Literal["log", "count", "share", "value"]
+    # log, half-log, count: 1 + ln c, 1 + ln c / 2 or c, times the weights, at length `gain`.
+    # share: c over the document's words. profile: standardised shares, at length `gain`.
+    # value: a dense source as it is. unit-value: the same, brought to length `gain` at the end.
+    form: Form
     gain: float = 1.0
     # The source's columns that are kept, and a weight for each.
     terms: Array | None = None
@@ -36,21 +43,23 @@ class Encoder:
     vectors: Array | None = None
     mean: Array | None = None
     scale: Array | None = None
+    # If not 0, terms that come early count for more, and the gain falls by e over this many.
+    lead: float = 0.0
 
     @property
     def width(self) -> int:
-        return len(self.scale if self.scale is not None else self._terms)
+        return len(self.scale if self.scale is not None else self.kept_terms)
 
     @property
-    def _terms(self) -> Array:
+    def kept_terms(self) -> Array:
         assert self.terms is not None
         return self.terms
 
     @cached_property
     def _column_of(self) -> Array:
         """The last place stands for every later term."""
-        columns = np.full(int(self._terms.max(initial=0)) + 2, -1, np.int32)
-        columns[self._terms] = np.arange(len(self._terms))
+        columns = np.full(int(self.kept_terms.max(initial=0)) + 2, -1, np.int32)
+        columns[self.kept_terms] = np.arange(len(self.kept_terms))
         return columns
 
     def __call__(self, dataset: Dataset, rows: Array) -> Csr:
@@ -60,6 +69,8 @@ class Encoder:
 
     def standardised(self, values: Array) -> Csr:
         scores = np.clip((values - self.mean) * self.scale, -_FARTHEST, _FARTHEST)
+        if self.form in ("profile", "unit-value"):
+            scores = self.gain * unit_rows(scores)
         return Csr.full(scores.astype(np.float32))
 
     def dense(self, dataset: Dataset, rows: Array) -> Array:
@@ -74,40 +85,54 @@ class Encoder:
         room = int((counts.indptr[rows + 1] - counts.indptr[rows]).sum())
         cells = np.empty(room, np.int32), np.empty(room, np.float32)
         out = Rows(np.zeros(len(rows) + 1, np.int64), *cells)
-        weights = np.ones(len(self._terms)) if self.weights is None else self.weights
+        weights = np.ones(len(self.kept_terms)) if self.weights is None else self.weights
         divisors = np.empty(0)
-        if self.form == "share":
+        if self.form in ("share", "profile"):
             assert dataset.lengths is not None
             divisors = np.maximum(dataset.lengths[rows], 1.0)
-        logs = _LOGS[: len(_LOGS) * (self.form == "log")]
-        lookup = self._column_of, weights.astype(np.float32, copy=False), logs
-        size = _weigh(Rows.of(counts), rows, *lookup, divisors, float(self.gain), out)
-        return Csr(out.indptr, out.indices[:size], out.data[:size], (len(rows), len(self._terms)))
+        weighting = _Weighting(
+            self._column_of,
+            weights.astype(np.float32, copy=False),
+            _LOGS,
+            _LOG_FACTORS.get(self.form, 0.0),
+            _LEAD_GAIN if self.lead else 0.0,
+            float(np.exp(-1 / self.lead)) if self.lead else 0.0,
+            float(self.gain),
+        )
+        size = _weigh(Rows.of(counts), rows, weighting, divisors, out)
+        return Csr(
+            out.indptr, out.indices[:size], out.data[:size], (len(rows), len(self.kept_terms))
+        )
+
+
+class _Weighting(NamedTuple):
+    column_of: Array
+    weights: Array
+    logs: Array
+    # 0 leaves counts as they are.
+    log_factor: float
+    lead_gain: float
+    lead_decay: float
+    gain: float
 
 
 @kernel
-def _weigh(
-    counts: Rows,
-    rows: Array,
-    column_of: Array,
-    weights: Array,
-    logs: Array,
-    divisors: Array,
-    gain: float,
-    out: Rows,
-) -> int:
+def _weigh(counts: Rows, rows: Array, weighting: _Weighting, divisors: Array, out: Rows) -> int:
+    column_of, weights, logs, log_factor, lead_gain, lead_decay, gain = weighting
     size = 0
     for number, row in enumerate(rows):
-        square = 0.0
+        square, lead = 0.0, lead_gain
         for cell in range(np.uint64(counts.indptr[row]), np.uint64(counts.indptr[row + 1])):
             column = column_of[np.uint32(min(counts.indices[cell], len(column_of) - 1))]
             if column >= 0:
                 value = counts.data[cell]
-                if value < len(logs) and value == np.uint32(value):
-                    value = logs[np.uint32(value)]
-                elif len(logs) and value > 1:
-                    value = np.float32(1) + np.log(value)
-                value *= weights[np.uint32(column)]
+                if log_factor and value < len(logs) and value == np.uint32(value):
+                    value = np.float32(1 + log_factor * logs[np.uint32(value)])
+                elif log_factor and value > 1:
+                    value = np.float32(1 + log_factor * np.log(value))
+                value *= weights[np.uint32(column)] * np.float32(1 + lead)
+                # Denormal numbers are slow.
+                lead = lead * lead_decay if lead > 1e-9 else 0.0
                 out.indices[np.uint64(size)], out.data[np.uint64(size)] = column, value
                 square += np.float64(value) * value
                 size += 1

@@ -3,26 +3,38 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from semtools.arrays import Array
-from semtools.classification.dataset import COUNTS, TABLE, Dataset
-from semtools.classification.encoders import Encoder, encoded
+from semtools.arrays import Array, running_sum
+from semtools.classification.dataset import COUNTS, TABLE, WORDS, Dataset, Schema
+from semtools.classification.encoders import Encoder, Form, encoded
+from semtools.classification.term_weights import class_divergences, term_statistics
 from semtools.errors import SemError
 from semtools.geometry import standardising
-from semtools.kernels import kernel
 from semtools.runtime.memory import require_memory
+from semtools.runtime.threads import parallel_map
 from semtools.similarity.weights import inverse_document_frequency
-from semtools.sparse.csr import Csr, Rows
+from semtools.sparse.csr import Csr
 from semtools.sparse.products import times
 
 # Terms in all for a classifier that needs a dense table.
 DENSE_TERMS = 5000
 _FREQUENT_WORDS = 500
-# From this many training documents on, a term that only one of them holds is dropped.
-_PRUNING_DOCUMENTS = 100
+# An n-gram that only one document holds fades out between these numbers of documents.
+_FADING_DOCUMENTS = 100, 400
+# A word that one document holds is worth keeping, and words are few.
+_WORD_SOURCES = (WORDS, "prefixes")
+# The terms over which the gain for coming early falls by e: about a title and a first sentence.
+_LEADS = {WORDS: 40, "prefixes": 40, "pairs": 40, "chars4": 240}
+_PROFILE_TERMS = 2000
+# A term of a profile is in works that make up more than this share of the classes' texts.
+_CULLING = 0.6
+
+
+class NoFeaturesError(SemError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -44,37 +56,68 @@ class _Fitting:
 
     def terms(self, most: int | None) -> tuple[Array, Array]:
         """The terms worth keeping, the most frequent first, and the documents that hold each."""
-        counts = Csr.of(self.dataset.values[self.source])
-        tallies = np.zeros((counts.shape[1], 2))
-        _tally(Rows.of(counts), self.rows, tallies)
-        document_frequency, totals = tallies[:, 0], tallies[:, 1]
-        is_kept = document_frequency > (
-            len(self.rows) >= _PRUNING_DOCUMENTS and document_frequency.max(initial=0) > 1
-        )
+        document_frequency, totals = term_statistics(self.dataset, self.source, self.rows)
+        keeps_singletons = self.singleton_weight or document_frequency.max(initial=0) == 1
+        is_kept = document_frequency > (0 if keeps_singletons else 1)
         if self.limits.min_count:
             is_kept = totals >= self.limits.min_count
         terms = np.flatnonzero(is_kept)
         terms = terms[np.argsort(-totals[terms], kind="stable")][: self.limits.max_words or most]
         return terms, document_frequency[terms]
 
-
-@kernel
-def _tally(counts: Rows, rows: Array, tallies: Array) -> None:
-    for row in rows:
-        for cell in range(np.uint64(counts.indptr[row]), np.uint64(counts.indptr[row + 1])):
-            tallies[np.uint32(counts.indices[cell]), 0] += 1
-            tallies[np.uint32(counts.indices[cell]), 1] += counts.data[cell]
+    @property
+    def singleton_weight(self) -> float:
+        """For terms that only one training document holds."""
+        if self.source in _WORD_SOURCES or self.limits.min_count:
+            return 1.0
+        return float(np.interp(len(self.rows), _FADING_DOCUMENTS, [1, 0]))
 
 
 # An encoder, and its block for the training rows if fitting has made that already.
 _Fitted = tuple[Encoder, Csr | None]
 
 
-def _weighted(form: Literal["log", "count"], has_idf: bool, fitting: _Fitting) -> _Fitted:
+def _weighted(form: Form, idf_power: int, fitting: _Fitting) -> _Fitted:
     terms, document_frequency = fitting.terms(fitting.most_terms)
-    idf = inverse_document_frequency(document_frequency, len(fitting.rows))
-    weights = (idf if has_idf else np.ones_like(idf)).astype(np.float32)
-    return Encoder(fitting.source, form, fitting.gain, terms, weights), None
+    weights = inverse_document_frequency(document_frequency, len(fitting.rows)) ** idf_power
+    weights[document_frequency == 1] *= fitting.singleton_weight or 1
+    return Encoder(fitting.source, form, fitting.gain, terms, weights.astype(np.float32)), None
+
+
+def _class_weighted(fitting: _Fitting) -> _Fitted:
+    """Tf-idf, with each term scaled by how unevenly the classes use it."""
+    encoder, _ = _weighted("half-log", 1, fitting)
+    counts = Csr.of(fitting.dataset.values[fitting.source])
+    divergences = class_divergences(counts, fitting.rows, fitting.classes, encoder.kept_terms)
+    weights = (encoder.weights * np.sqrt(divergences)).astype(np.float32)
+    return replace(encoder, weights=weights, lead=_LEADS.get(fitting.source, 0)), None
+
+
+def _profile(fitting: _Fitting) -> _Fitted:
+    """The z-scores of common terms' shares. Each class weighs the same in them."""
+    most = fitting.limits.max_words or min(_PROFILE_TERMS, fitting.most_terms or _PROFILE_TERMS)
+    terms = replace(fitting, limits=Limits(fitting.limits.min_count)).terms(most * 3 // 2)[0]
+    _require_table(len(fitting.rows), len(terms))
+    shares = Encoder(fitting.source, "share", terms=terms).dense(fitting.dataset, fitting.rows)
+    weights = (1 / np.bincount(fitting.classes)[fitting.classes]).astype(np.float32)
+    weights /= weights.sum()
+    # Culling removes the names of a book's characters.
+    groups = [fitting.dataset.documents.groups[row] or str(row) for row in fitting.rows]
+    works = np.unique(groups, return_inverse=True)[1]
+    order, starts = works.argsort(kind="stable"), running_sum(np.bincount(works))[:-1]
+    spread = np.bincount(works, weights) @ np.logical_or.reduceat(shares[order] > 0, starts)
+    kept = np.flatnonzero(spread > _CULLING)[:most]
+    shares = shares[:, kept]
+    mean = np.einsum("r,rt->t", weights, shares)
+    deviation = np.sqrt(np.einsum("r,rt->t", weights, np.square(shares - mean)))
+    scale = np.divide(1, deviation, out=np.zeros_like(mean), where=deviation > 1e-5 * mean)
+    encoder = Encoder(fitting.source, "profile", fitting.gain, terms[kept], mean=mean, scale=scale)
+    return encoder, encoder.standardised(shares)
+
+
+def _require_table(height: int, width: int) -> None:
+    purpose = f"a table of the {width:,} commonest words"
+    require_memory(32 * height * width, purpose, "lower --max-words")
 
 
 def _standardised(encoder: Encoder, values: Array, gain: float) -> _Fitted:
@@ -91,10 +134,17 @@ def _values(fitting: _Fitting) -> _Fitted:
     return _standardised(encoder, encoder.dense(fitting.dataset, fitting.rows), fitting.gain)
 
 
+def _pareto_values(fitting: _Fitting) -> _Fitted:
+    """Columns are divided by the root of their deviation, so rare steps' noise stays small."""
+    values = Encoder(fitting.source, "value").dense(fitting.dataset, fitting.rows)
+    mean, scale = standardising(values)
+    encoder = Encoder(fitting.source, "unit-value", fitting.gain, mean=mean, scale=np.sqrt(scale))
+    return encoder, encoder.standardised(values)
+
+
 def _frequent(fitting: _Fitting) -> _Fitted:
     terms = fitting.terms(_FREQUENT_WORDS)[0]
-    size = 32 * len(fitting.rows) * len(terms)
-    require_memory(size, f"a table of the {len(terms):,} commonest words", "lower --max-words")
+    _require_table(len(fitting.rows), len(terms))
     encoder = Encoder(fitting.source, "share", terms=terms)
     return _standardised(encoder, encoder.dense(fitting.dataset, fitting.rows), fitting.gain)
 
@@ -125,28 +175,44 @@ def _class_space(fitting: _Fitting) -> _Fitted:
 class Block(NamedTuple):
     source: str
     fit: Callable[[_Fitting], _Fitted]
+    # The length of its part of a row, against the other blocks'.
+    share: float = 1
 
 
-def _logs(source: str, has_idf: bool) -> Block:
-    return Block(source, partial(_weighted, "log", has_idf))
+def _logs(source: str, idf_power: int) -> Block:
+    return Block(source, partial(_weighted, "log", idf_power))
+
+
+def class_weighted_block(source: str, share: float) -> Block:
+    return Block(source, _class_weighted, share)
+
+
+def profile_block(source: str) -> Block:
+    return Block(source, _profile)
 
 
 FEATURE_SETS = {
-    "tf": [Block("words", partial(_weighted, "count", False))],
-    "tfidf": [_logs("words", has_idf=True)],
-    "chars": [_logs("chars3", has_idf=False), _logs("chars4", has_idf=False)],
-    "shapes": [_logs("shapes5", has_idf=True)],
-    "prefixes": [_logs("prefixes", has_idf=True)],
-    "pairs": [_logs("pairs", has_idf=False)],
+    "tf": [Block("words", partial(_weighted, "count", 0))],
+    "tfidf": [_logs("words", idf_power=1)],
+    "chars": [_logs("chars3", idf_power=0), _logs("chars4", idf_power=0)],
+    "shapes": [_logs("shapes5", idf_power=1)],
+    "prefixes": [_logs("prefixes", idf_power=1)],
+    "pairs": [_logs("pairs", idf_power=0)],
     "frequent": [Block("words", _frequent)],
     "classes": [Block("words", _class_space)],
     "space": [Block("space", _values)],
     "traj": [Block("traj", _values)],
     "traj-extended": [Block("traj-extended", _values)],
+    "traj-order": [Block("traj-order", _pareto_values)],
 }
-TABLE_BLOCKS = {TABLE: Block(TABLE, _values), COUNTS: _logs(COUNTS, has_idf=True)}
-FOR_RAW_TEXT = ("chars", "shapes", "prefixes", "pairs")
-FOR_TOKENS = ("tfidf", "prefixes", "pairs")
+# Rare words tell most of a topic, and the LSI of unlabelled documents finds topics best so.
+UNLABELLED_BLOCK = _logs("prefixes", idf_power=2)
+
+
+def table_block(schema: Schema) -> Block:
+    if COUNTS in schema.columns:
+        return _logs(COUNTS, idf_power=1)
+    return Block(TABLE, _pareto_values if schema.settings.get("features") == "order" else _values)
 
 
 def fit_features(
@@ -155,16 +221,20 @@ def fit_features(
     rows: Array,
     classes: Array,
     limits: Limits,
-    is_sparse: bool,
+    is_sparse: bool = True,
 ) -> tuple[list[Encoder], Csr]:
-    """The encoders, and the training rows as they encode them. Every block weighs the same."""
-    most, gain = None if is_sparse else DENSE_TERMS // len(blocks), len(blocks) ** -0.5
-    fitted = [
-        fit(_Fitting(dataset, rows, classes, source, limits, most, gain)) for source, fit in blocks
-    ]
+    """The encoders, and the training rows as they encode them: at length 1, or 1 on average."""
+    most = None if is_sparse else DENSE_TERMS // len(blocks)
+    length = sum(block.share**2 for block in blocks) ** 0.5
+
+    def fit(block: Block) -> _Fitted:
+        gain = block.share / length
+        return block.fit(_Fitting(dataset, rows, classes, block.source, limits, most, gain))
+
+    fitted = list(parallel_map(fit, blocks))
     fitted = [(encoder, block) for encoder, block in fitted if encoder.width]
     if not fitted:
-        raise SemError(
+        raise NoFeaturesError(
             "the training documents give no features; lower --min-count or choose other --features"
         )
     encoders = [encoder for encoder, _ in fitted]

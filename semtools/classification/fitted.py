@@ -10,6 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from semtools.arrays import Array, unit_rows
+from semtools.classification.calibration import softmax
 from semtools.sparse.algebra import transposed
 from semtools.sparse.csr import Csr
 from semtools.sparse.products import sparse_times, times
@@ -38,29 +39,6 @@ def expect_offsets(offsets: Array, runs: int, total: int) -> None:
         raise ValueError("its offsets do not match its cells")
 
 
-def _posteriors(logs: Array) -> Array:
-    odds = np.exp(logs - logs.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
-
-
-@dataclass(frozen=True)
-class Linear:
-    weights: Array
-    bias: Array
-
-    def scores(self, matrix: Csr) -> Array:
-        return times(matrix, self.weights) + self.bias
-
-    def check(self, width: int, classes: int) -> None:
-        expect(self.weights, width, classes)
-        expect(self.bias, classes)
-
-
-class Logistic(Linear):
-    def scores(self, matrix: Csr) -> Array:
-        return _posteriors(-np.logaddexp(0, -super().scores(matrix).astype(np.float64)))
-
-
 @dataclass(frozen=True)
 class Gaussians:
     means: Array
@@ -73,7 +51,7 @@ class Gaussians:
             (np.square(values - mean) / variance).sum(axis=1) + np.log(variance).sum()
             for mean, variance in zip(self.means, self.variances, strict=True)
         ]
-        return _posteriors(np.log(self.priors) - np.stack(misfits, axis=1) / 2)
+        return softmax(np.log(self.priors) - np.stack(misfits, axis=1) / 2)
 
     def check(self, width: int, classes: int) -> None:
         expect(self.means, classes, width)
@@ -92,7 +70,7 @@ class Steps:
 
     def scores(self, matrix: Csr) -> Array:
         is_above = (matrix.dense()[:, self.features] > self.cuts).astype(np.float32)
-        return _posteriors(self.base + times(Csr.of(is_above), self.gains))
+        return softmax(self.base + times(Csr.of(is_above), self.gains))
 
     def check(self, width: int, classes: int) -> None:
         expect(self.features, self.cuts.size, below=width)
@@ -197,15 +175,3 @@ class CosineDelta(Delta):
     def _likeness(self, rows: Array) -> Array:
         rows = unit_rows(rows)
         return np.stack([(rows * centre).sum(axis=1) for centre in unit_rows(self.centres)], axis=1)
-
-
-FITTED_TYPES: dict[str, type] = {
-    "linear": Linear,
-    "logistic": Logistic,
-    "gaussians": Gaussians,
-    "steps": Steps,
-    "neighbours": Neighbours,
-    "trees": Trees,
-    "delta": Delta,
-    "cosine-delta": CosineDelta,
-}

@@ -1,15 +1,38 @@
 """Assigning rows to folds that mirror the classes and keep groups and duplicates whole."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
-from semtools.arrays import Array
+from semtools.arrays import Array, running_sum
+from semtools.classification.dataset import Dataset
+from semtools.classification.duplicates import near_copies
+
+ALWAYS_TRAINED_ON = -1
 
 
-def tied_units(count: int, *ties: Sequence[Hashable]) -> Array:
-    """A number for each row, the same for rows that a chain of equal, non-empty ties joins."""
-    leaders = list(range(count))
+def copies_in(dataset: Dataset) -> list[tuple[int, int]]:
+    """Pairs of rows that are equal, or nearly so."""
+    pairs = [] if dataset.digests is None else list(_equal_pairs(dataset.digests.tolist()))
+    if dataset.signatures is not None and dataset.lengths is not None:
+        pairs += near_copies(dataset.signatures, dataset.lengths)
+    return pairs
+
+
+def _equal_pairs(keys: Iterable[Hashable]) -> Iterator[tuple[int, int]]:
+    first_rows: dict[Hashable, int] = {}
+    for row, key in enumerate(keys):
+        if key and first_rows.setdefault(key, row) != row:
+            yield first_rows[key], row
+
+
+def tied_units(groups: list[str], pairs: Iterable[tuple[int, int]]) -> Array:
+    """A number for each row, shared by rows that a chain of groups and of these pairs joins.
+
+    The numbers rise in the order of the units' first rows.
+    """
+    leaders = list(range(len(groups)))
 
     def leader(row: int) -> int:
         while leaders[row] != row:
@@ -17,12 +40,16 @@ def tied_units(count: int, *ties: Sequence[Hashable]) -> Array:
             row = leaders[row]
         return row
 
-    for keys in ties:
-        first_rows: dict[Hashable, int] = {}
-        for row, key in enumerate(keys):
-            if key:
-                leaders[leader(row)] = leader(first_rows.setdefault(key, row))
-    return np.unique([leader(row) for row in range(count)], return_inverse=True)[1]
+    for pair in chain(_equal_pairs(groups), pairs):
+        first, second = sorted(map(leader, pair))
+        leaders[second] = first
+    return np.unique([leader(row) for row in range(len(groups))], return_inverse=True)[1]
+
+
+def units_by_class(classes: Array, units: Array) -> Array:
+    """How many units hold each class."""
+    count = classes.max() + 1
+    return np.bincount(np.unique(units * count + classes) % count)
 
 
 def assign_folds(classes: Array, units: Array, folds: int, seed: int) -> Array:
@@ -39,3 +66,18 @@ def assign_folds(classes: Array, units: Array, folds: int, seed: int) -> Array:
         totals[fold] += sizes[unit]
         fold_of[unit] = fold
     return fold_of[units]
+
+
+def consecutive_folds(classes: Array, units: Array, folds: int) -> Array:
+    """Each row's fold, or ALWAYS_TRAINED_ON where holding it out would leave a class no rows.
+
+    A fold takes a stretch of each class in the input's order. Neighbours often share a story or a
+    thread, and would make a model look surer than it is of new texts.
+    """
+    unit_classes = classes[np.unique(units, return_index=True)[1]]
+    sizes, ranks = np.bincount(unit_classes), np.empty(len(unit_classes), np.int64)
+    ranks[unit_classes.argsort(kind="stable")] = np.arange(len(ranks))
+    ranks -= running_sum(sizes)[unit_classes]
+    assigned = (ranks * folds // sizes[unit_classes])[units]
+    is_stranded = units_by_class(classes, assigned)[classes] == 1
+    return np.where(np.isin(units, units[is_stranded]), ALWAYS_TRAINED_ON, assigned)

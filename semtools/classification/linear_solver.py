@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.classification.linear import Linear, SparseLinear, linear_model
 from semtools.kernels import inline, kernel
-from semtools.runtime.threads import parallel_map
+from semtools.runtime.progress import note
 from semtools.sparse.csr import Csr, Rows
 from semtools.sparse.products import gram_matrix
 
-_TOLERANCE = 0.03
+# Of the steepest slope in a pass. The default recipes predict no better for a finer one.
+_TOLERANCE, _ROUGH_TOLERANCE = 0.03, 0.2
 # On many noisy rows the last digits take most of the time and change few predictions, so a class
 # gets as many passes as this many cells allow, within bounds.
 _MOST_CELLS = 3e8
@@ -28,15 +30,24 @@ class _Problem(NamedTuple):
     # instead of each feature's weight, and a step costs a row of this matrix.
     gram: Array
     squares: Array
-    cost: float
+    # By row: its class, and the cost of an error when that class is solved, and when another is.
+    classes: Array
+    own_costs: Array
+    other_costs: Array
+    tolerance: float
     is_logistic: int
     most_steps: int
 
 
 def solve(
-    matrix: Csr, classes: Array, count: int, cost: float, is_logistic: bool = False
-) -> tuple[Array, Array]:
-    """Weights (features by classes) and biases."""
+    matrix: Csr,
+    classes: Array,
+    cost: float,
+    is_logistic: bool = False,
+    is_balanced: bool = False,
+) -> Linear | SparseLinear:
+    """If `is_balanced`, each class's rows cost the same in all, and the mean of the classes' mean
+    rows scores 0."""
     height, width = matrix.shape
     has_gram = height <= _MOST_GRAM_ROWS and matrix.cells > height * max(height // 8, 200)
     gram = gram_matrix(matrix) if has_gram else np.empty((0, 0), np.float32)
@@ -44,24 +55,33 @@ def solve(
     _square_rows(Rows.of(matrix), squares)
     passes = _MOST_CELLS / max(gram.size if has_gram else matrix.cells, 1)
     steps = int(height * np.clip(passes, _FEWEST_PASSES, _MOST_PASSES))
-    problem = _Problem(Rows.of(matrix), gram, squares + 1, float(cost), is_logistic, steps)
+    sizes = np.bincount(classes)
+    own_costs = cost * (sizes.mean() / sizes[classes] if is_balanced else np.ones(height))
+    other_costs = own_costs if len(sizes) == 2 else np.full(height, float(cost))
+    tolerance = _ROUGH_TOLERANCE if is_balanced else _TOLERANCE
+    rows, costs = Rows.of(matrix), (classes, own_costs, other_costs)
+    problem = _Problem(rows, gram, squares + 1, *costs, tolerance, is_logistic, steps)
+    unconverged = []
 
     def one_class(number: int) -> tuple[Array, float]:
-        signs, duals = np.where(classes == number, 1.0, -1.0), np.zeros(height)
-        state = np.zeros(height if has_gram else width, np.float32)
-        _descend(problem, signs, duals, np.arange(height), state)
-        if has_gram:
-            state = np.zeros(width, np.float32)
-            _combine(problem.rows, signs * duals, state)
-        return state, float((signs * duals).sum())
+        duals, state = np.zeros(height), np.zeros(height if has_gram else width, np.float32)
+        if not _descend(problem, number, duals, np.arange(height), state):
+            unconverged.append(number)
+        duals[classes != number] *= -1
+        return _combined(matrix, duals) if has_gram else state, float(duals.sum())
 
-    # Two classes are one problem: class 0's weights are class 1's, negated.
-    solved = list(parallel_map(one_class, [1] if count == 2 else range(count)))
-    weights = np.stack([state for state, _ in solved], axis=1)
-    bias = np.array([bias for _, bias in solved], np.float32)
-    if count == 2:
-        return np.hstack([-weights, weights]), np.hstack([-bias, bias])
-    return weights, bias
+    centre = _combined(matrix, 1 / (len(sizes) * sizes[classes])) if is_balanced else None
+    model = linear_model(one_class, width, len(sizes), centre)
+    if unconverged:
+        note("the solver stopped before it converged, so scores are rough; a lower --cost helps")
+    return model
+
+
+def _combined(matrix: Csr, factors: Array) -> Array:
+    """The sum of the rows, each times its factor."""
+    total = np.zeros(matrix.shape[1], np.float32)
+    _combine(Rows.of(matrix), factors, total)
+    return total
 
 
 @kernel
@@ -127,9 +147,12 @@ def _logistic_dual(dual: float, margin: float, square: float, cost: float) -> fl
 
 
 @kernel
-def _descend(problem: _Problem, signs: Array, duals: Array, order: Array, state: Array) -> None:
-    """Rows well beyond the margin are set aside, and looked at again before stopping."""
-    ridge, bias, random = 0.5 / problem.cost, 0.0, 1
+def _descend(problem: _Problem, number: int, duals: Array, order: Array, state: Array) -> int:
+    """Solve class `number` against the rest, and return whether that converged.
+
+    Rows well beyond the margin are set aside, and looked at again before stopping.
+    """
+    bias, random = 0.0, 1
     active, slack, steps = len(order), np.inf, 0
     while steps < problem.most_steps:
         steps += max(active, 1)
@@ -139,11 +162,14 @@ def _descend(problem: _Problem, signs: Array, duals: Array, order: Array, state:
             drawn = place + random % (active - place)
             row = order[drawn]
             order[drawn], order[place] = order[place], row
-            margin = signs[row] * (_output(problem, row, state) + bias)
+            is_own = problem.classes[row] == number
+            sign, cost = (1, problem.own_costs[row]) if is_own else (-1, problem.other_costs[row])
+            margin = sign * (_output(problem, row, state) + bias)
             if problem.is_logistic:
                 curvature = problem.squares[row]
-                dual = _logistic_dual(duals[row], margin, curvature, problem.cost)
+                dual = _logistic_dual(duals[row], margin, curvature, cost)
             else:
+                ridge = 0.5 / cost
                 curvature, slope = problem.squares[row] + ridge, margin - 1 + ridge * duals[row]
                 if not duals[row] and slope > slack:
                     active -= 1
@@ -154,11 +180,12 @@ def _descend(problem: _Problem, signs: Array, duals: Array, order: Array, state:
             if change:
                 worst = max(worst, abs(change) * curvature)
                 duals[row] = dual
-                bias += signs[row] * change
-                _move(problem, row, signs[row] * change, state)
+                bias += sign * change
+                _move(problem, row, sign * change, state)
             place += 1
         slack = worst / 8
-        if worst < _TOLERANCE:
+        if worst < problem.tolerance:
             if is_complete:
-                break
+                return 1
             active = len(order)
+    return 0

@@ -2,13 +2,12 @@
 
 import queue
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
-from hashlib import blake2b
 from itertools import chain
 from operator import methodcaller
 from typing import Any
@@ -17,7 +16,9 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.classification.dataset import Dataset, Schema
-from semtools.classification.terms import FAMILIES, TermCounter, spelled_words
+from semtools.classification.duplicates import Fingerprinter
+from semtools.classification.layout import with_plain_layout
+from semtools.classification.terms import FAMILIES, TermCounter
 from semtools.corpus import END, FIRST_WORD
 from semtools.embedding.documents import document_vectors
 from semtools.errors import SemError
@@ -44,38 +45,40 @@ SPACE_SOURCES: dict[str, Callable[[Text, Table, MemoryBudget], Iterator[Table]]]
     "space": lambda text, space, budget: document_vectors(text, space.rows, space),
     "traj": partial(_trajectories, TrajectoryOptions()),
     "traj-extended": partial(_trajectories, TrajectoryOptions(extended=True)),
+    "traj-order": partial(_trajectories, TrajectoryOptions(order=True)),
 }
 
 
 def read_dataset(
-    text: Text, schema: Schema, budget: MemoryBudget, learns: bool = False
+    text: Text, schema: Schema, budget: MemoryBudget, learning: Collection[str] = ()
 ) -> Iterator[Dataset]:
-    """If `learns`, the schema's empty lists of columns are filled, and duplicates are marked."""
+    """New terms are added to the schema's columns for the sources in `learning`."""
     raw = [name for name in schema.columns if name in FAMILIES and FAMILIES[name].needs_raw_text]
     if raw and text.corpus.tokenized:
         raise SemError(
             "the features chars and shapes need raw text, and this is tokenised; "
             "give the documents themselves, or train with other --features"
         )
-    counting = partial(_counted, schema=schema, learns=learns)
-    if schema.space is None:
-        return counting(text)
+    counting = partial(_counted, schema=schema, learning=learning)
     names = [name for name in schema.columns if name in SPACE_SOURCES]
+    if not names:
+        return counting(text)
     placing = [partial(_placed, name, schema, budget) for name in names]
     return _aligned(_side_by_side(text, [counting, *placing]), names)
 
 
-def _counted(text: Text, schema: Schema, learns: bool) -> Iterator[Dataset]:
+def _counted(text: Text, schema: Schema, learning: Collection[str]) -> Iterator[Dataset]:
     counters = {
-        name: TermCounter(FAMILIES[name], lexicon, learns and not len(lexicon))
+        name: TermCounter(FAMILIES[name], lexicon, name in learning)
         for name, lexicon in schema.columns.items()
         if isinstance(lexicon, Lexicon)
     }
-    digest = _Digests()
+    readers: list[Callable[[TokenBatch], Any]] = [*counters.values(), Fingerprinter()]
+    text = with_plain_layout(text) if schema.plain_layout else text
     carried = wordless = 0
     first_wordless: list[str] = []
     for batch in text.tokens(forgetful=True):
-        counts = list(parallel_map(methodcaller("__call__", batch), counters.values()))
+        *counts, fingerprints = parallel_map(methodcaller("__call__", batch), readers)
         words = np.flatnonzero(batch.tokens >= FIRST_WORD)
         ends = np.searchsorted(words, np.flatnonzero(batch.tokens == END))
         lengths = np.diff(ends, prepend=-carried)
@@ -83,29 +86,13 @@ def _counted(text: Text, schema: Schema, learns: bool) -> Iterator[Dataset]:
         finished, empty = batch.finished, np.flatnonzero(lengths == 0)
         wordless += len(empty)
         first_wordless += [finished.ids[n] for n in empty[: _NAMED_IN_A_NOTE - len(first_wordless)]]
-        digests = digest(batch) if learns else []
         if len(finished):
-            yield Dataset(finished, dict(zip(counters, counts, strict=True)), lengths, digests)
+            yield Dataset(
+                finished, dict(zip(counters, counts, strict=True)), lengths, *fingerprints
+            )
     if wordless:
         more = " and others" * (wordless > _NAMED_IN_A_NOTE)
         note(f"{counted(wordless, 'document')} without words: {some(first_wordless)}{more}")
-
-
-class _Digests:
-    """Of each document's words, so that case, spacing and punctuation do not hide a copy."""
-
-    def __init__(self) -> None:
-        self._open = blake2b(digest_size=16)
-
-    def __call__(self, batch: TokenBatch) -> list[bytes]:
-        *finished, rest = spelled_words(batch).split(b"\n ")
-        digests = []
-        for words in finished:
-            self._open.update(words)
-            digests.append(self._open.digest())
-            self._open = blake2b(digest_size=16)
-        self._open.update(rest)
-        return digests
 
 
 def _placed(name: str, schema: Schema, budget: MemoryBudget, text: Text) -> Iterator[Array]:

@@ -1,15 +1,16 @@
 """Scores of an outcome, as named columns. Rates are in percent."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.classification.model import Model
 from semtools.classification.validation import Outcome
 from semtools.errors import SemError
-from semtools.runtime.progress import counted, note
+from semtools.runtime.progress import counted, note, some
+from semtools.text.sampling import Sampling
 
 Report: TypeAlias = list[tuple[str, Array]]
 
@@ -19,12 +20,21 @@ def _percent(shares: Array | list[float]) -> Array:
 
 
 def _labelled(outcome: Outcome) -> Array:
+    """Which rows are scored."""
     is_labelled = outcome.labels != ""
     if not is_labelled.any():
         raise SemError("nothing in the test set has a label; for predictions add --report rows")
     if missing := np.count_nonzero(~is_labelled):
         note(f"not scoring {counted(int(missing), 'test row')} without a label")
-    return is_labelled
+    is_scored = is_labelled & ~outcome.is_trained_on
+    if not is_scored.any():
+        raise SemError(
+            "every test row is also a training row, so a score would mean nothing; "
+            "test on other texts, or drop --test to use folds"
+        )
+    if copies := outcome.ids[is_labelled & outcome.is_trained_on].tolist():
+        note(f"not scoring {counted(len(copies), 'test row')} trained on: {some(copies, 3)}")
+    return is_scored
 
 
 def _class_numbers(labels: Array, predicted: Array) -> tuple[Array, Array, Array]:
@@ -48,22 +58,27 @@ def _class_scores(labels: Array, predicted: Array) -> tuple[Array, Array, Array,
 def summary(outcome: Outcome) -> Report:
     rows = _labelled(outcome)
     labels, scores = outcome.labels[rows], []
-    for predicted in outcome.predicted.values():
+    for ranked in outcome.predicted.values():
+        predicted = ranked[:, 0]
         hits = predicted[rows] == labels
         spread = np.sqrt(hits.var() / len(hits))
         if outcome.folds is not None:
             by_fold = [hits[outcome.folds == fold].mean() for fold in np.unique(outcome.folds)]
             spread = np.std(by_fold, ddof=1)
         scores.append([hits.mean(), _class_scores(labels, predicted[rows])[3].mean(), spread])
+    in_top = [
+        (each[rows] == labels[:, None]).any(axis=1).mean() for each in outcome.predicted.values()
+    ]
     return [
         ("classifier", np.array(list(outcome.predicted), object)),
         *zip(("accuracy", "macro_f1", "spread"), _percent(np.array(scores)).T, strict=True),
         ("total", np.full(len(scores), len(labels))),
+        *[("in_top", _percent(in_top))] * (ranked.shape[1] > 1),
     ]
 
 
 def _predicted(outcome: Outcome) -> Array:
-    return next(iter(outcome.predicted.values()))
+    return next(iter(outcome.predicted.values()))[:, 0]
 
 
 def by_class(outcome: Outcome) -> Report:
@@ -81,28 +96,46 @@ def confusion(outcome: Outcome) -> Report:
     return [("label", names), *zip(names, counts, strict=True)]
 
 
-def by_row(outcome: Outcome) -> Report:
-    [scores] = outcome.scores.values()
-    report = [("id", outcome.ids), ("predicted", _predicted(outcome)), ("score", scores)]
-    folds = [] if outcome.folds is None else [("fold", outcome.folds + 1)]
-    return [*report, ("label", outcome.labels), *folds]
-
-
-def top_features(model: Model, marks: Array, count: int) -> Report:
-    """The highest positive marks of each class."""
-    features: list[int] = []
-    classes: list[int] = []
-    for number, column in enumerate(marks.T):
-        best = np.argsort(-column, kind="stable")[:count]
-        features += best[column[best] > 0].tolist()
-        classes += [number] * (len(features) - len(classes))
-    names = np.array(model.feature_names(), object)[features]
-    return [
-        ("label", np.array(model.classes, object)[classes]),
-        ("feature", names[:, 1]),
-        ("weight", marks[features, classes].astype(np.float64).round(4)),
-        ("source", names[:, 0]),
+def by_row(outcome: Outcome, with_labels: bool = True) -> Report:
+    """A row for each rank of each document."""
+    predicted = next(iter(outcome.predicted.values()))
+    ranks = predicted.shape[1]
+    report = [
+        ("id", outcome.ids.repeat(ranks)),
+        ("predicted", predicted.ravel()),
+        ("score", outcome.scores.ravel()),
     ]
+    if with_labels:
+        report.append(("label", outcome.labels.repeat(ranks)))
+    if outcome.folds is not None:
+        report.append(("fold", outcome.folds.repeat(ranks) + 1))
+    if outcome.probabilities is not None:
+        report.append(("probability", outcome.probabilities.ravel()))
+    return report
+
+
+def first_ranks(outcome: Outcome, count: int) -> Outcome:
+    return replace(
+        outcome,
+        predicted={name: ranked[:, :count] for name, ranked in outcome.predicted.items()},
+        scores=outcome.scores[:, :count],
+        probabilities=None if outcome.probabilities is None else outcome.probabilities[:, :count],
+    )
+
+
+def sample_columns(outcome: Outcome, sampling: Sampling, ranks: int, classes: list[str]) -> Report:
+    """Where each sample lies in its document, and if all are ranked, each class's probability."""
+    assert outcome.lengths is not None
+    documents, first, last = sampling.locate(outcome.ids.tolist())
+    report = [("document", np.array(documents, object)), ("start", first - 1)]
+    # A document that is shorter than a sample is its own only sample.
+    is_whole = (first == 1) & (outcome.lengths < sampling.size / 2)
+    report.append(("end", np.where(is_whole, outcome.lengths, last)))
+    predicted = next(iter(outcome.predicted.values()))
+    if outcome.probabilities is not None and predicted.shape[1] == len(classes):
+        chances = outcome.probabilities
+        report += [(f"p:{name}", (chances * (predicted == name)).sum(axis=1)) for name in classes]
+    return [(name, column.repeat(ranks)) for name, column in report]
 
 
 REPORTS: dict[str, Callable[[Outcome], Report]] = {

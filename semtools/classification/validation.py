@@ -2,30 +2,37 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 
 from semtools.arrays import Array
 from semtools.classification.dataset import Dataset, Schema
-from semtools.classification.folds import assign_folds, tied_units
-from semtools.classification.model import Model, TrainOptions, train
+from semtools.classification.duplicates import NO_DIGEST, near_copies
+from semtools.classification.folds import assign_folds, copies_in, tied_units, units_by_class
+from semtools.classification.labels import unified
+from semtools.classification.model import Model
+from semtools.classification.training import TrainOptions, each_fold, train
 from semtools.errors import SemError
 from semtools.runtime.progress import counted, note, some, track
-from semtools.runtime.threads import parallel_map
-from semtools.sparse.csr import Csr
 
-# Each fold under way holds its own features, so large ones take turns and share the threads.
-_MOST_CELLS_SIDE_BY_SIDE = 1 << 25
+_USUAL_FOLDS, _FEWEST_FOLDS = 10, 3
 
 
 @dataclass(frozen=True)
 class Outcome:
     ids: Array
     labels: Array
-    # By classifier, and then by baseline.
+    # By classifier, and then by baseline: rows by ranks.
     predicted: dict[str, Array]
-    scores: dict[str, Array]
+    # Of the first classifier, likewise.
+    scores: Array
+    probabilities: Array | None
+    # In words.
+    lengths: Array | None
+    is_unfamiliar: Array
+    is_trained_on: Array
     # None for a test set.
     folds: Array | None = None
 
@@ -34,88 +41,145 @@ class TooFewToValidate(SemError):
     pass
 
 
-def labelled_rows(dataset: Dataset) -> tuple[Array, Array]:
+def labelled_rows(labels: list[str]) -> tuple[Array, Array]:
     """The rows that can be trained on, and their labels."""
-    labels = np.array(dataset.documents.labels, object)
-    rows = np.flatnonzero(labels != "")
+    cells = np.array(labels, object)
+    rows = np.flatnonzero(cells != "")
     if not len(rows):
         raise SemError(
             "nothing has a label; give a folder with a subfolder for each class, "
             "files named Author_Title.txt, a label column, or --labels FILE"
         )
-    if len(set(labels[rows])) == 1:
-        raise SemError(f"everything is labelled '{labels[rows[0]]}'; give two classes or more")
-    if unlabelled := [dataset.documents.ids[row] for row in np.flatnonzero(labels == "")]:
-        note(f"leaving out {counted(len(unlabelled), 'row')} without a label: {some(unlabelled)}")
-    return rows, labels[rows]
+    if len(set(cells[rows])) == 1:
+        raise SemError(f"everything is labelled '{cells[rows[0]]}'; give two classes or more")
+    return rows, cells[rows]
 
 
-def predictions(models: Iterable[Model], dataset: Dataset, rows: Array) -> Outcome:
-    predicted, scores = {}, {}
+def predictions(
+    models: Iterable[Model], dataset: Dataset, rows: Array, count: int, scored: bool = True
+) -> Outcome:
+    """The `count` best classes of each row; if they will be `scored`, the baselines' too."""
+    predicted, rankings = {}, []
     for model in models:
-        names = np.array(model.classes, object)
-        winners, scores[model.classifier] = model.predict(dataset, rows)
-        predicted[model.classifier] = names[winners]
-    predicted |= {n: names[guess] for n, guess in model.baselines.predict(dataset, rows).items()}
-    documents = dataset.documents
+        # A fold may lack a class; then the last ranks name none.
+        names, missing = np.array([*model.classes, ""], object), max(count - len(model.classes), 0)
+        rankings.append(model.predict(dataset, rows, count))
+        predicted[model.classifier] = rankings[-1].classes
+    predicted |= model.baselines.predict(dataset, rows, count) if scored else {}
+    first = rankings[0]
+
+    def padded(values: Array, filler: float) -> Array:
+        return np.pad(values, [(0, 0), (0, missing)], constant_values=filler)
+
+    is_trained_on = np.zeros(len(rows), bool)
+    if scored and model.digests is not None and dataset.digests is not None:
+        digests = dataset.digests[rows]
+        is_trained_on = np.isin(digests, model.digests) & (digests != NO_DIGEST)
     ids, labels = (
         np.array([cells[row] for row in rows], object)
-        for cells in (documents.ids, documents.labels)
+        for cells in (dataset.documents.ids, dataset.documents.labels)
     )
-    return Outcome(ids, labels, predicted, scores)
-
-
-def _merged(parts: Sequence[Outcome], order: Array | slice, folds: Array | None) -> Outcome:
-    def merge(arrays: Iterable[Array]) -> Array:
-        return np.concatenate(list(arrays))[order]
-
     return Outcome(
-        merge(part.ids for part in parts),
-        merge(part.labels for part in parts),
-        {name: merge(part.predicted[name] for part in parts) for name in parts[0].predicted},
-        {name: merge(part.scores[name] for part in parts) for name in parts[0].scores},
-        folds,
+        ids,
+        labels,
+        {name: names[padded(best, -1)] for name, best in predicted.items()},
+        padded(first.scores, 0),
+        None if first.probabilities is None else padded(first.probabilities, 0),
+        None if dataset.lengths is None else dataset.lengths[rows],
+        first.is_unfamiliar,
+        is_trained_on,
     )
 
 
-def tested(models: Sequence[Model], blocks: Iterable[Dataset]) -> Outcome:
-    parts = [predictions(models, block, np.arange(len(block))) for block in blocks]
-    outcome = _merged(parts, slice(None), None)
-    if unknown := sorted(set(outcome.labels) - {"", *models[0].classes}):
+def _merged(parts: Sequence[Outcome], order: Array | slice) -> Outcome:
+    def merge(values: list[Any]) -> Any:
+        if isinstance(values[0], dict):
+            return {name: merge([each[name] for each in values]) for name in values[0]}
+        return None if values[0] is None else np.concatenate(values)[order]
+
+    return Outcome(*(merge([getattr(part, f.name) for part in parts]) for f in fields(Outcome)))
+
+
+def note_unfamiliar(ids: Sequence[str], total: int) -> None:
+    if total:
+        note(
+            f"{counted(total, 'text')} unlike any training text, with few known words, "
+            f"so no class is likelier than another: {some(ids, total=total)}"
+        )
+
+
+def tested(
+    models: Sequence[Model], blocks: Iterable[Dataset], count: int, training: Dataset | None = None
+) -> Outcome:
+    parts, signatures = [], []
+    for block in blocks:
+        parts.append(predictions(models, block, np.arange(len(block)), count))
+        if training and block.signatures is not None:
+            signatures.append(block.signatures)
+    outcome, classes = _merged(parts, slice(None)), models[0].classes
+    labels = unified(outcome.labels.tolist(), models[0].schema.lang, classes)
+    outcome = replace(outcome, labels=np.array(labels, object))
+    if unknown := sorted(set(labels) - {"", *classes}):
         note(f"test labels never trained on, which can only be missed: {some(unknown)}")
+    note_unfamiliar(outcome.ids[outcome.is_unfamiliar].tolist(), int(outcome.is_unfamiliar.sum()))
+    if training and signatures:
+        _note_near_copies(outcome, training, signatures)
     return outcome
+
+
+def _note_near_copies(outcome: Outcome, training: Dataset, signatures: list[Array]) -> None:
+    assert training.signatures is not None and training.lengths is not None
+    assert outcome.lengths is not None
+    lengths = np.concatenate([training.lengths, outcome.lengths])
+    pairs = near_copies(np.vstack([training.signatures, *signatures]), lengths)
+    copies = {copy - len(training) for first, copy in pairs if first < len(training) <= copy}
+    scored = sorted(row for row in copies if outcome.labels[row] and not outcome.is_trained_on[row])
+    if scored:
+        note(
+            f"{counted(len(scored), 'test text')} close to a copy of a training text, "
+            f"which flatters the score: {some(outcome.ids[scored].tolist(), 3)}"
+        )
 
 
 def cross_validated(
-    options: TrainOptions, schema: Schema, dataset: Dataset, rows: Array, labels: Array, count: int
+    options: TrainOptions,
+    schema: Schema,
+    dataset: Dataset,
+    rows: Array,
+    labels: Array,
+    fold_count: int | None,
+    count: int,
 ) -> Outcome:
-    folds = _folds(dataset, rows, labels, count, options.hyperparameters.seed)
+    folds = _folds(dataset, rows, labels, fold_count, options.hyperparameters.seed)
 
     def held_out(fold: int) -> Outcome:
         models = train(options, schema, dataset, rows[folds != fold], labels[folds != fold])
-        return predictions(models, dataset, rows[folds == fold])
+        return predictions(models, dataset, rows[folds == fold], count)
 
-    cells = sum(v.cells if isinstance(v, Csr) else v.size for v in dataset.values.values())
-    each = parallel_map if cells <= _MOST_CELLS_SIDE_BY_SIDE else map
     numbers = np.unique(folds).tolist()
-    parts = list(track(each(held_out, numbers), "validating", len(numbers)))
-    outcome = _merged(parts, folds.argsort(kind="stable").argsort(), folds)
+    parts = list(track(each_fold(held_out, numbers, dataset), "validating", len(numbers)))
+    outcome = _merged(parts, folds.argsort(kind="stable").argsort())
     # Of even classes, the largest in the other folds is the scarcest in this one: too low a bar.
-    outcome.predicted["majority"][:] = Counter(sorted(labels)).most_common(1)[0][0]
-    return outcome
+    largest = Counter(sorted(labels)).most_common(count)
+    outcome.predicted["majority"][:] = [label for label, _ in largest]
+    return replace(outcome, folds=folds)
 
 
-def _folds(dataset: Dataset, rows: Array, labels: Array, count: int, seed: int) -> Array:
+def _folds(dataset: Dataset, rows: Array, labels: Array, count: int | None, seed: int) -> Array:
     names, classes = np.unique(labels, return_inverse=True)
-    groups = [dataset.documents.groups[row] for row in rows]
-    digests = [dataset.digests[row] for row in rows] if dataset.digests else []
-    units = tied_units(len(rows), groups, digests)
-    spread = np.bincount(np.unique(units * len(names) + classes) % len(names))
+    groups, copies = dataset.documents.groups, copies_in(dataset)
+    units = np.unique(tied_units(groups, copies)[rows], return_inverse=True)[1]
+    spread = units_by_class(classes, units)
     unit = "group" if any(groups) else "distinct example"
     if spread.max() < 2:
         raise TooFewToValidate(f"no class has two {unit}s, so none can be held out")
-    if copies := len(digests) - len(set(digests)):
-        note(f"keeping {counted(copies, 'duplicate')} in the same fold as the original")
+    if copied := len(rows) - len(np.unique(tied_units([""] * len(groups), copies)[rows])):
+        note(f"keeping {counted(copied, 'duplicate')}, exact or near, in the fold of the original")
+    if not count:
+        smallest = int(spread[spread > 1].min())
+        count = min(max(smallest, _FEWEST_FOLDS), _USUAL_FOLDS, int(spread.max()))
+        if count < _USUAL_FOLDS:
+            note(f"using {count} folds, as a class has only {counted(smallest, unit)}")
     if (available := int(units.max()) + 1) < count:
         note(f"only {counted(available, unit)}, so using {available} folds instead of {count}")
         count = available

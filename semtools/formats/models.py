@@ -1,14 +1,16 @@
 """Models as NPZ. docs/classification.md specifies the format, which stays readable for ever."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.classification.dataset import COUNTS, TABLE, Schema
+from semtools.classification import fitted, linear
+from semtools.classification.dataset import COUNTS, TABLE, WORDS, Schema
 from semtools.classification.encoders import Encoder
-from semtools.classification.fitted import FITTED_TYPES, expect
+from semtools.classification.familiarity import Familiarity
+from semtools.classification.fitted import expect
 from semtools.classification.model import Baselines, Model
 from semtools.classification.reading import SPACE_SOURCES
 from semtools.classification.terms import FAMILIES
@@ -19,7 +21,21 @@ from semtools.formats.streams.sources import Source
 from semtools.table import Table
 from semtools.text.lexicon import Lexicon
 
-MODEL_VERSION = 1
+MODEL_VERSION = 2
+_FITTED_TYPES: dict[str, type] = {
+    "linear": linear.Linear,
+    "logistic": linear.Logistic,
+    "sparse-linear": linear.SparseLinear,
+    "sparse-logistic": linear.SparseLogistic,
+    "gaussians": fitted.Gaussians,
+    "steps": fitted.Steps,
+    "neighbours": fitted.Neighbours,
+    "trees": fitted.Trees,
+    "delta": fitted.Delta,
+    "cosine-delta": fitted.CosineDelta,
+}
+_TERM_FORMS = {"log", "half-log", "count", "share", "profile"}
+_DENSE_FORMS = {"value", "unit-value"}
 _STEPS = ("terms", "weights", "vectors", "mean", "scale")
 
 
@@ -37,6 +53,13 @@ def write_model(sink: Sink, model: Model) -> None:
     arrays |= _rule_arrays("rule", model.fitted)
     if model.baselines.by_length:
         arrays |= _rule_arrays("length", model.baselines.by_length)
+    if model.contrasts:
+        arrays |= _rule_arrays("contrasts", model.contrasts)
+    if model.familiarity:
+        known = np.searchsorted(used[WORDS], model.familiarity.words.kept_terms)
+        arrays["known_words"] = known.astype(np.int32)
+    if model.digests is not None:
+        arrays["digests"] = np.unique(model.digests)
     if space := schema.space:
         arrays["space_words"], arrays["space_axes"] = map(json_array, (space.rows, space.columns))
         arrays["space_vectors"] = space.dense(np.float32)
@@ -49,15 +72,27 @@ def write_model(sink: Sink, model: Model) -> None:
         "settings": dict(schema.settings),
         "whole_files": schema.whole_files,
         "classifier": model.classifier,
-        "rule": next(name for name, kind in FITTED_TYPES.items() if type(model.fitted) is kind),
-        "blocks": [{"source": e.source, "form": e.form, "gain": e.gain} for e in model.encoders],
+        "rule": _type_name(model.fitted),
+        "blocks": [
+            {key: getattr(e, key) for key in ("source", "form", "gain", "lead")}
+            for e in model.encoders
+        ],
+        "plain_layout": schema.plain_layout,
+        "recipe": model.recipe,
+        "sharpness": model.sharpness,
+        "known_share": model.familiarity and float(model.familiarity.usual_share),
+        "contrasts": model.contrasts and _type_name(model.contrasts),
     }
     write_archive(sink, about, arrays)
 
 
+def _type_name(classifier: object) -> str:
+    return next(name for name, kind in _FITTED_TYPES.items() if type(classifier) is kind)
+
+
 def _used_columns(model: Model) -> dict[str, Array]:
     used: dict[str, Array] = {}
-    for encoder in model.encoders:
+    for encoder in model.encoders + ([model.familiarity.words] if model.familiarity else []):
         columns = np.arange(encoder.width) if encoder.terms is None else encoder.terms
         used[encoder.source] = np.union1d(columns, used.get(encoder.source, columns[:0]))
     return used
@@ -75,8 +110,9 @@ def read_model(source: Source) -> Model:
     about = archive.about
     with archive.checked():
         sources = list(dict.fromkeys(block["source"] for block in about["blocks"]))
+        sources += [WORDS] * ("known_words" in archive and WORDS not in sources)
         is_known = set(sources) <= {*FAMILIES, *SPACE_SOURCES, TABLE, COUNTS}
-        if about["model"] > MODEL_VERSION or not is_known or about["rule"] not in FITTED_TYPES:
+        if about["model"] > MODEL_VERSION or not is_known or about["rule"] not in _FITTED_TYPES:
             raise source.error("a newer semtools wrote this model; upgrade to read it")
         classes, sizes = archive.strings("classes"), archive.array("class_sizes")
         expect(sizes, len(classes), below=2**62, positive=True)
@@ -89,7 +125,32 @@ def read_model(source: Source) -> Model:
         has_length = "length_means" in archive
         by_length = _rule(archive, "length", "gaussians", 1, len(classes)) if has_length else None
         baselines = Baselines(sizes, by_length)
-        return Model(str(about["classifier"]), classes, schema, encoders, rule, baselines)
+        model = Model(str(about["classifier"]), classes, schema, encoders, rule, baselines)
+        return model if about["model"] == 1 else _with_version_2(archive, model, width)
+
+
+def _with_version_2(archive: Archive, model: Model, width: int) -> Model:
+    """The model with what version 1 did not hold."""
+    about, familiarity, digests, contrasts = archive.about, None, None, None
+    sharpness, share = about["sharpness"], about["known_share"]
+    if not 0 <= (sharpness or 0) < 1e30 or not 0 <= (share or 0) <= 1:
+        raise ValueError("a number is out of range")
+    if share is not None:
+        known = archive.array("known_words")
+        expect(known, known.size, below=len(model.schema.columns[WORDS]))
+        familiarity = Familiarity(Encoder(WORDS, "share", terms=known), share)
+    if "digests" in archive:
+        digests = archive.array("digests").astype(np.uint64, casting="equiv").ravel()
+    if about["contrasts"] in ("linear", "sparse-linear"):
+        contrasts = _rule(archive, "contrasts", about["contrasts"], width, len(model.classes))
+    return replace(
+        model,
+        recipe=str(about["recipe"]),
+        sharpness=sharpness,
+        familiarity=familiarity,
+        digests=digests,
+        contrasts=contrasts,
+    )
 
 
 def _schema(archive: Archive, sources: list[str]) -> Schema:
@@ -108,7 +169,13 @@ def _schema(archive: Archive, sources: list[str]) -> Schema:
             space.row_statistics["idf"] = archive.array("space_idf")
             expect(space.row_statistics["idf"], len(words))
     settings = {key: str(value) for key, value in archive.about["settings"].items()}
-    return Schema(settings, columns, bool(archive.about["whole_files"]), space)
+    return Schema(
+        settings,
+        columns,
+        bool(archive.about["whole_files"]),
+        space,
+        bool(archive.about.get("plain_layout")),
+    )
 
 
 def _encoder(archive: Archive, number: int, schema: Schema) -> Encoder:
@@ -116,11 +183,12 @@ def _encoder(archive: Archive, number: int, schema: Schema) -> Encoder:
     source, form, gain = block["source"], block["form"], float(block["gain"])
     names = {step: f"block{number}_{step}" for step in _STEPS}
     steps = {step: archive.array(name) for step, name in names.items() if name in archive}
-    forms = {"log", "count", "share"} if source in FAMILIES else {"value"}
-    if form not in ({"log"} if source == COUNTS else forms) or not 0 < gain < 1e6:
+    lead = float(block.get("lead", 0))
+    forms = {"log"} if source == COUNTS else _TERM_FORMS if source in FAMILIES else _DENSE_FORMS
+    if form not in forms or not 0 < gain < 1e6 or not 0 <= lead < 1e6:
         raise ValueError("a block of features has an impossible form")
     width = len(schema.columns[source])
-    if form != "value":
+    if form not in _DENSE_FORMS:
         expect(steps["terms"], steps["terms"].size, below=width)
         width = steps["terms"].size
     elif steps.keys() != {"mean", "scale"}:
@@ -132,11 +200,11 @@ def _encoder(archive: Archive, number: int, schema: Schema) -> Encoder:
     if not steps.keys().isdisjoint({"mean", "scale"}):
         expect(steps["mean"], width)
         expect(steps["scale"], width)
-    return Encoder(source, form, gain, **steps)
+    return Encoder(source, form, gain, lead=lead, **steps)
 
 
 def _rule(archive: Archive, prefix: str, name: str, width: int, classes: int) -> Any:
-    kind: Any = FITTED_TYPES[name]
+    kind: Any = _FITTED_TYPES[name]
     rule = kind(*(archive.array(f"{prefix}_{field.name}") for field in fields(kind)))
     rule.check(width, classes)
     return rule

@@ -1,0 +1,63 @@
+"""Turning held-out scores into probabilities, by a softmax of a few weighted terms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from semtools.arrays import Array
+
+_RIDGE = 0.01
+_MOST_STEPS = 30
+
+
+@dataclass(frozen=True)
+class SoftmaxFit:
+    coefficients: Array
+    # The mean cross-entropy.
+    loss: float
+
+
+def log_softmax(logits: Array) -> Array:
+    shifted = logits - logits.max(axis=1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+
+
+def softmax(logits: Array) -> Array:
+    return np.exp(log_softmax(logits))
+
+
+def fit_softmax(
+    terms: list[Array], classes: Array, weights: Array | None = None, ridge: Array | None = None
+) -> SoftmaxFit:
+    """The coefficients under which softmax(Σ coefficient × term) best predicts the classes.
+
+    Each term is rows by classes. As in Platt's scaling, the targets are smoothed by as much as
+    the number of rows leaves in doubt, so that a few rows, all right, cannot give certainty.
+    """
+    values = np.stack(terms).astype(np.float64)
+    _, height, count = values.shape
+    weights = np.ones(height) if weights is None else weights / weights.mean()
+    ridge = np.full(len(terms), _RIDGE) if ridge is None else ridge
+    doubt = 2 / (height + 2)
+    wanted = (1 - doubt) * values[:, np.arange(height), classes] + doubt * values.mean(axis=2)
+
+    def evaluated(coefficients: Array) -> tuple[float, Array]:
+        logs = log_softmax(np.einsum("t,trc->rc", coefficients, values))
+        gains = (1 - doubt) * logs[np.arange(height), classes] + doubt * logs.sum(axis=1) / count
+        return float(ridge @ coefficients**2 / 2 - weights @ gains), np.exp(logs)
+
+    coefficients = np.zeros(len(terms))
+    loss, shares = evaluated(coefficients)
+    for _ in range(_MOST_STEPS):
+        means = np.einsum("trc,rc->tr", values, shares)
+        gradient = (means - wanted) @ weights + ridge * coefficients
+        moments = np.einsum("trc,urc->tu", values * (shares * weights[:, None]), values)
+        hessian = moments - (means * weights) @ means.T + np.diag(ridge)
+        step = np.linalg.solve(hessian, gradient)
+        if step @ gradient < 1e-6 * height:
+            break
+        # Newton's step overshoots where the softmax is flat.
+        while (trial := evaluated(coefficients - step))[0] > loss:
+            step /= 2
+        coefficients, (loss, shares) = coefficients - step, trial
+    return SoftmaxFit(coefficients, loss / height)

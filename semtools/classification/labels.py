@@ -1,0 +1,37 @@
+"""Telling which labels are spellings of one class."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from semtools.errors import SemError
+from semtools.runtime.progress import note, some
+
+_WHOLE_NUMBER = re.compile(r"([-+]?\d+)\.0*")
+# The readers give a text with several labels one label, in fastText's spelling.
+_ANOTHER_LABEL = " __label__"
+
+
+def _key(label: str, lang: str) -> str:
+    """Equal for labels that differ only in case, spacing or a whole number's `.0`."""
+    label = " ".join(unicodedata.normalize("NFC", label).split())
+    if number := _WHOLE_NUMBER.fullmatch(label):
+        return number[1]
+    # Python lowers İ to i and a combining dot.
+    return (label.replace("I", "ı") if lang in ("tr", "az") else label).replace("İ", "i").lower()
+
+
+def unified(labels: list[str], lang: str, classes: Iterable[str] = ()) -> list[str]:
+    """The labels, each spelled as in `classes`, or else as it most often is."""
+    counts, known = Counter(labels), set(classes)
+    if several := next((label for label in counts if _ANOTHER_LABEL in label), None):
+        names = several.replace("__label__", "").split()
+        raise SemError(f"a text has several labels ({some(names)}); keep one for each text")
+    spelling = {"": ""}
+    for label in [*sorted(known), *(label for label, _ in counts.most_common())]:
+        spelling.setdefault(_key(label, lang), label)
+    usual = {label: label if label in known else spelling[_key(label, lang)] for label in counts}
+    if changed := [f"'{old}' as '{new}'" for old, new in usual.items() if new and new != old]:
+        note(f"reading the label {some(changed)}")
+    return [usual[label] for label in labels]
