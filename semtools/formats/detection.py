@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from semtools.corpus import TextBatch
 from semtools.formats import shapes
 from semtools.formats.documents.options import ReadOptions
-from semtools.formats.documents.tokenized import tokenized_settings
 from semtools.formats.streams.header import declared_kind
 from semtools.formats.streams.sources import Source
 
@@ -86,7 +85,7 @@ DELIMITED = Format(
     documents="delimited:read_delimited",
     table="reader:read_delimited",
 )
-VERTICAL = Format("a vertical file", shapes.is_vertical, documents="tagged:read_vertical")
+VERTICAL = Format("a vertical file", shapes.is_vertical, documents="vertical:read_vertical")
 PLAIN = Format("plain text", bool, documents="plain:read_plain")
 
 # Formats that a signature marks, whatever the command wants. The first that fits is the one.
@@ -135,7 +134,11 @@ MARKED = (
 )
 # Signs that a list or a table may show by chance, and that count only where documents may come.
 LIKELY = (
-    Format("tokenised text", tokenized_settings, documents="reader:read_tokens"),
+    Format(
+        "tokenised text",
+        _opens(r"\ufeff?id\tlabel\t(group\t)?tokens\[.*lang="),
+        documents="reader:read_tokens",
+    ),
     OUR_TABLE,
     VECTORS._replace(test=shapes.is_vectors),
     Format(

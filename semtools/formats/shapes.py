@@ -7,10 +7,11 @@ from semtools.formats.column_names import LABEL, LIKE_TEXT, TEXT
 from semtools.formats.documents.columns import (
     KNOWN_NAMES,
     LONGEST_NAME,
+    are_headings,
     columns_of,
+    document_layout,
     text_candidates,
 )
-from semtools.formats.documents.delimited import are_headings, document_layout
 from semtools.formats.documents.options import Fields
 from semtools.formats.streams.records import Layout, column_name, find_layout, is_number
 from semtools.formats.streams.sources import Source

@@ -1,17 +1,20 @@
 """Which column or field holds a document's text, label, id and group."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from semtools.formats.column_names import CLASS, GROUP, LIKE_CLASS, LIKE_TEXT, NO_CLASS, TEXT
-from semtools.formats.documents.options import Input, ReadOptions
-from semtools.formats.streams.records import column_name, is_number
+from semtools.formats.documents.options import Fields, Input, ReadOptions
+from semtools.formats.streams.records import Layout, column_name, find_layout, is_number
+from semtools.formats.streams.sources import Source
 from semtools.runtime.progress import some
 
 _SETTLING_NAMES = {"id": ("id",), "label": CLASS, "group": GROUP, "text": TEXT}
 KNOWN_NAMES = {"id", *CLASS, *GROUP, *TEXT, *LIKE_TEXT, *LIKE_CLASS}
 # In words. A longer cell is a text.
 LONGEST_NAME = 4
+_LONGEST_HEADING = 3
 # With fewer rows than this, labels need not repeat.
 _FEW_ROWS = 10
 _HIGHEST_CLASS = 1000
@@ -62,6 +65,47 @@ class Column:
 
 def columns_of(rows: Sequence[Sequence[str]], width: int) -> list[Column]:
     return [Column([row[at] for row in rows if at < len(row)]) for at in range(width)]
+
+
+def document_layout(source: Source, fields: Fields) -> Layout | None:
+    """How the file is set out if it is a table of documents; None if it is blank."""
+    names = {column_name(fields.text)} if fields.text else set(TEXT)
+
+    def is_header(cells: list[str]) -> bool:
+        # A number names a column that has no header.
+        return any(column_name(cell) in names and not is_number(cell) for cell in cells[:200])
+
+    layout = find_layout(source, is_header, quiet=True)
+    if layout is None or layout.has_header:
+        return layout
+    if is_header([source.opening.lstrip().partition("\n")[0]]):
+        # One column, whose texts happen to hold the same number of commas.
+        return find_layout(source, is_header, "\t", quiet=True)
+    return replace(layout, has_header=_starts_with_header(layout, fields))
+
+
+def are_headings(cells: list[str]) -> bool:
+    return all(len(cell.split()) <= _LONGEST_HEADING for cell in cells)
+
+
+def _starts_with_header(layout: Layout, fields: Fields) -> bool:
+    """Headings are short words that are known, or that do not come again in their columns."""
+    first, *rest = (row.cells for row in layout.sample)
+    if not are_headings(first) or any(map(is_number, first)):
+        return False
+    columns = columns_of(rest, len(first))
+    if any(cell.strip() in column.cells for cell, column in zip(first, columns, strict=True)):
+        return False
+    known = KNOWN_NAMES | {column_name(name) for name in vars(fields).values() if name}
+    if not known.isdisjoint(map(column_name, first)):
+        return True
+    is_terse = all(len(cell.split()) <= 1 for cell in first)
+    return any(
+        (column.is_numeric and column.cells)
+        or column.repeats
+        or (is_terse and not column.is_terse and column.is_prose)
+        for column in columns
+    )
 
 
 def text_candidates(names: Sequence[str], columns: Mapping[int, Column]) -> list[int]:
