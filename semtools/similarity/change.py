@@ -81,11 +81,13 @@ def _nearest_anchor(vectors: Array, others: Array) -> Array:
 
 def _aligned(vectors: Array, other_vectors: Array) -> tuple[Array, Array]:
     """Both sides as unit vectors, turned so that the first words fit best."""
+    from scipy.linalg import orthogonal_procrustes
+
     anchors = min(len(vectors), _ANCHORS)
     width = min(vectors.shape[1], other_vectors.shape[1], anchors // _ANCHORS_A_DIMENSION)
     own, other = (_leading(unit_rows(side), anchors, width) for side in (vectors, other_vectors))
-    left, _, right = np.linalg.svd(own[:anchors].T @ other[:anchors])
-    return own @ (left @ right), other
+    rotation, _ = orthogonal_procrustes(own[:anchors], other[:anchors])
+    return own @ rotation, other
 
 
 def _leading(unit_vectors: Array, anchors: int, width: int) -> Array:
