@@ -19,10 +19,11 @@ from semtools.similarity.neighbours import Ranked
 from semtools.similarity.rarity import Rarity
 from semtools.sparse.algebra import transposed
 from semtools.sparse.csr import Csr
-from semtools.sparse.products import Factor, add_product
+from semtools.sparse.products import multiplier
 
-_TILE_ROWS = 512
-_PANEL = 2 * _TILE_ROWS
+_PANEL = 1024
+# A sparse tile is tall, since its panel is packed anew for each.
+_DENSE_TILE_ROWS, _SPARSE_TILE_ROWS = 512, 4096
 _GROUP = 64
 # Keeps rounding in the quick test from turning away a word that ties.
 _SLACK = 1e-6
@@ -47,25 +48,22 @@ def thesaurus(unit_rows: Array | Csr, k: int, rarity: Rarity | None) -> Iterator
     """The k best for each row by weighed cosine. Sparse rows that share nothing are left out."""
     size = unit_rows.shape[0]
     weighing = rarity or Rarity.unknown(size)
-    floor = 1e-30 if isinstance(unit_rows, Csr) else -2.0
+    is_sparse = isinstance(unit_rows, Csr)
+    floor, height = (1e-30, _SPARSE_TILE_ROWS) if is_sparse else (-2.0, _DENSE_TILE_ROWS)
     # A word's candidates from its own panel on are gathered by one thread; the others by any.
     later, earlier = (_Lists.empty(size, k, floor) for _ in range(2))
-    blocks, panels = even_parts(size, _TILE_ROWS), even_parts(size, _PANEL)
+    blocks, panels = even_parts(size, height), even_parts(size, _PANEL)
     found: list[Ranked] = []
     locks = [threading.Lock() for _ in blocks]
 
     def search(panel: tuple[int, int]) -> tuple[int, int]:
         first, last = panel
-        fill, buffer = (
-            _filler(unit_rows, first, last),
-            np.empty((_TILE_ROWS, last - first), np.float32),
-        )
+        cosines = _with_panel(unit_rows, first, last)
         # Whatever cannot beat the earlier words need not be listed.
         later.floors[first:last] = earlier.floors[first:last]
-        for number in range(first // _TILE_ROWS, len(blocks)):
-            start, stop = blocks[number]
-            tile = buffer[: stop - start]
-            fill(start, stop, tile)
+        for number in range(first // height, len(blocks)):
+            start, stop = max(blocks[number][0], first), blocks[number][1]
+            tile = cosines(start, stop)
             with locks[number]:
                 _offer_tile(tile, start, first, weighing, earlier, later)
         return panel
@@ -78,17 +76,13 @@ def thesaurus(unit_rows: Array | Csr, k: int, rarity: Rarity | None) -> Iterator
     yield from found
 
 
-def _filler(rows: Array | Csr, first: int, last: int) -> Callable[[int, int, Array], object]:
-    """A function that fills a tile with the cosines of a span of words and this panel."""
-    if not isinstance(rows, Csr):
-        return lambda start, stop, tile: np.matmul(rows[start:stop], rows[first:last].T, out=tile)
-    panel = Factor.of(transposed(rows.between(first, last)))
-
-    def fill(start: int, stop: int, tile: Array) -> None:
-        tile[:] = 0
-        add_product(rows.between(start, stop), panel, tile)
-
-    return fill
+def _with_panel(rows: Array | Csr, first: int, last: int) -> Callable[[int, int], Array]:
+    """A function that gives the cosines of a span of words with this panel."""
+    if isinstance(rows, Csr):
+        multiply = multiplier(transposed(rows.between(first, last)))
+        return lambda start, stop: multiply(rows.between(start, stop))
+    panel, tile = rows[first:last].T, np.empty((_DENSE_TILE_ROWS, last - first), np.float32)
+    return lambda start, stop: np.matmul(rows[start:stop], panel, out=tile[: stop - start])
 
 
 def _merged(earlier: _Lists, later: _Lists, start: int, stop: int, rarity: Rarity) -> Ranked:

@@ -98,9 +98,15 @@ class Csr:
         return Csr(indptr - indptr[0], self.indices[cells], self.data[cells], shape)
 
     def take_rows(self, rows: Array) -> "Csr":
-        starts = self.indptr[rows]
-        indptr = running_sum(self.indptr[rows + 1] - starts)
-        indices, data = (_gathered(cells, starts, indptr) for cells in (self.indices, self.data))
+        starts, stops = self.indptr[rows], self.indptr[1:][rows]
+        indptr, cells = running_sum(stops - starts), (self.indices, self.data)
+        # Cells in a spill array can only be sliced.
+        if len(rows) < _FEW_ROWS or not all(isinstance(part, np.ndarray) for part in cells):
+            spans = list(map(slice, starts.tolist(), stops.tolist()))
+            indices, data = (np.concatenate([c[:0], *map(c.__getitem__, spans)]) for c in cells)
+        else:
+            indices, data = (np.empty(indptr[-1], part.dtype) for part in cells)
+            _copy_rows(Rows(starts, *map(np.ascontiguousarray, cells)), Rows(indptr, indices, data))
         return Csr(indptr, indices, data, (len(rows), self.shape[1]))
 
     def take_columns(self, columns: Array) -> "Csr":
@@ -146,24 +152,14 @@ class Rows(NamedTuple):
         return cls(matrix.indptr, matrix.indices, matrix.data)
 
 
-def _gathered(cells: Array, starts: Array, indptr: Array) -> Array:
-    """The runs of cells that begin at `starts`, laid end to end as `indptr` says."""
-    # Cells in a spill array can only be sliced.
-    if len(starts) < _FEW_ROWS or not isinstance(cells, np.ndarray):
-        spans = map(slice, starts.tolist(), (starts + np.diff(indptr)).tolist())
-        return np.concatenate([cells[:0], *map(cells.__getitem__, spans)])
-    gathered = np.empty(indptr[-1], cells.dtype)
-    source = np.ascontiguousarray(cells).view(np.uint8)
-    _copy_runs(source, starts * cells.itemsize, indptr * cells.itemsize, gathered.view(np.uint8))
-    return gathered
-
-
 @kernel
-def _copy_runs(source: Array, starts: Array, edges: Array, target: Array) -> None:
-    for run in range(len(starts)):
-        start, first = np.uint64(starts[run]), np.uint64(edges[run])
-        for step in range(np.uint64(edges[run + 1] - edges[run])):
-            target[first + step] = source[start + step]
+def _copy_rows(source: Rows, target: Rows) -> None:
+    """`source.indptr` holds only where each wanted row starts."""
+    for row in range(len(source.indptr)):
+        start, first = np.uint64(source.indptr[row]), np.uint64(target.indptr[row])
+        for step in range(np.uint64(target.indptr[row + 1] - target.indptr[row])):
+            target.indices[first + step] = source.indices[start + step]
+            target.data[first + step] = source.data[start + step]
 
 
 def stack_rows(blocks: list[Csr], width: int) -> Csr:

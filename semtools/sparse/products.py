@@ -3,13 +3,13 @@
 A row's cells may come in any order, and are summed in that order whatever rows stand beside it.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
 from semtools.arrays import Array
 from semtools.kernels import LANES, add_row, kernel, prefetch, store_row, zero_lanes
-from semtools.runtime.threads import costed_parts, even_parts, in_parts, jobs
+from semtools.runtime.threads import costed_parts, even_parts, in_parts
 from semtools.sparse.algebra import transposed
 from semtools.sparse.csr import Csr, Rows
 
@@ -17,7 +17,7 @@ _CELLS_A_PART = 1 << 18
 _CACHE_LINE = 64
 _AHEAD = 24
 # Dense arithmetic multiplies zeros too, but so much faster that it wins on rows this full.
-_BLAS_SHARE, _LOOP_SHARE = 0.08, 0.2
+_BLAS_SHARE, _LANES_SHARE = 0.08, 0.05
 _DENSE_COLUMNS_A_STEP = 2048
 
 
@@ -75,77 +75,58 @@ def _multiply(
         store_row(product, row, sums)
 
 
-class Factor(NamedTuple):
-    """The right side of a sparse × sparse product, some of whose rows are taken from `dense`."""
-
-    sparse: Rows
-    # Each row's place in `dense`, or -1.
-    places: Array
-    dense: Array
-
-    @classmethod
-    def of(cls, matrix: Csr) -> "Factor":
-        full = _full_rows(matrix, _LOOP_SHARE)
-        return cls.with_rows(matrix, full, matrix.take_rows(full).dense(np.float32))
-
-    @classmethod
-    def with_rows(cls, matrix: Csr, rows: Array, dense: Array) -> "Factor":
-        places = np.full(matrix.shape[0], -1, np.int32)
-        places[rows] = np.arange(len(rows))
-        return cls(Rows.of(matrix), places, dense)
-
-
-def _full_rows(matrix: Csr, share: float) -> Array:
-    return np.flatnonzero(np.diff(matrix.indptr) > share * matrix.shape[1])
-
-
-def add_product(left: Csr, right: Factor, result: Array, is_lower: bool = False) -> None:
-    """Add sparse × sparse to a dense matrix, or to its lower triangle."""
-    parts = costed_parts(left.indptr, _CELLS_A_PART // 4) if jobs() > 1 else [(0, len(result))]
-    in_parts(
-        lambda start, stop: _scatter(Rows.of(left), right, is_lower, start, stop, result), parts
-    )
-
-
 def sparse_times(left: Csr, right: Csr) -> Array:
     """Sparse × sparse, as a dense float32 matrix. `algebra.product` gives a sparse one."""
     result = np.zeros((left.shape[0], right.shape[1]), np.float32)
-    add_product(left, _without_rows(right, np.empty(0, np.int64)), result)
+    _add_product(left, right, np.zeros(right.shape[0], bool), False, result)
     return result
+
+
+def multiplier(right: Csr) -> Callable[[Csr], Array]:
+    """`sparse_times` by one right side, for many left sides. Its full rows are made dense."""
+    is_full = np.diff(right.indptr) > _LANES_SHARE * right.shape[1]
+    full = np.flatnonzero(is_full)
+    dense = right.take_rows(full).dense(np.float32)
+
+    def multiply(left: Csr) -> Array:
+        result = times(left.take_columns(full), dense)
+        _add_product(left, right, is_full, False, result)
+        return result
+
+    return multiply
 
 
 def gram_matrix(matrix: Csr) -> Array:
     """The inner products of all rows, in float32."""
     columns, gram = transposed(matrix), np.zeros((matrix.shape[0],) * 2, np.float32)
-    full = _full_rows(columns, _BLAS_SHARE)
-    add_product(matrix, _without_rows(columns, full), gram, is_lower=True)
+    is_full = np.diff(columns.indptr) > _BLAS_SHARE * matrix.shape[0]
+    _add_product(matrix, columns, is_full, True, gram)
     gram += np.tril(gram, -1).T
+    full = np.flatnonzero(is_full)
     for start, stop in even_parts(len(full), _DENSE_COLUMNS_A_STEP):
         panel = columns.take_rows(full[start:stop]).dense(np.float32)
         gram += panel.T @ panel
     return gram
 
 
-def _without_rows(matrix: Csr, rows: Array) -> Factor:
-    return Factor.with_rows(matrix, rows, np.empty((len(rows), 0), np.float32))
+def _add_product(left: Csr, right: Csr, is_skipped: Array, is_lower: bool, result: Array) -> None:
+    """Leaves out the skipped rows of `right`. For the lower triangle, its cells must ascend."""
+    factors = Rows.of(left), Rows.of(right), is_skipped, is_lower
+    parts = costed_parts(left.indptr, _CELLS_A_PART // 4)
+    in_parts(lambda start, stop: _scatter(*factors, start, stop, result), parts)
 
 
 @kernel
 def _scatter(
-    left: Rows, right: Factor, is_lower: bool, start: int, stop: int, result: Array
+    left: Rows, right: Rows, is_skipped: Array, is_lower: bool, start: int, stop: int, result: Array
 ) -> None:
-    """For the lower triangle alone, the cells in each row of `right` must ascend."""
-    indptr, indices, data = right.sparse.indptr, right.sparse.indices, right.sparse.data
     for row in range(start, stop):
         sums = result[row]
         for cell in range(np.uint64(left.indptr[row]), np.uint64(left.indptr[row + 1])):
             inner, factor = np.uint32(left.indices[cell]), left.data[cell]
-            if right.places[inner] >= 0:
-                values = right.dense[right.places[inner]]
-                for column in range(len(values)):
-                    sums[column] += factor * values[column]
+            if is_skipped[inner]:
                 continue
-            for other in range(np.uint64(indptr[inner]), np.uint64(indptr[inner + 1])):
-                if is_lower and indices[other] > row:
+            for other in range(np.uint64(right.indptr[inner]), np.uint64(right.indptr[inner + 1])):
+                if is_lower and right.indices[other] > row:
                     break
-                sums[np.uint32(indices[other])] += factor * data[other]
+                sums[np.uint32(right.indices[other])] += factor * right.data[other]
