@@ -69,7 +69,7 @@ def test_neighbours_in_counts_are_chosen_by_weight_and_listed_by_cosine(counts):
     for row in asked:
         cosines = vectors @ vectors[row]
         cosines[row] = 0
-        chosen = np.argsort(-cosines * sums / (sums + 1.75 * sums[row] ** 0.5))[:5]
+        chosen = np.argsort(-cosines * sums / (sums + min(1.75 * sums[row] ** 0.5, 200)))[:5]
         chosen = chosen[np.argsort(-cosines[chosen])]
         found = semtools.sim(counts, f"w{row}", top=5)
         assert found["word"].tolist() == whole[f"w{row}"] == [f"w{n}" for n in chosen]

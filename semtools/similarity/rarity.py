@@ -1,7 +1,7 @@
 """Keeping rare words, whose cosines are mostly chance, out of the lists of commoner ones.
 
-A candidate's cosine is weighed by r / (r + 1.75 √q), where r is the sum of its counts and q that
-of the query's. The weights choose the neighbours, and are no part of the scores.
+A candidate's cosine is weighed by r / (r + min(1.75 √q, 200)), where r is the sum of its counts
+and q that of the query's. The weights choose the neighbours, and are no part of the scores.
 """
 
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from semtools.table import ROW_SUMS, Table
 # In a smaller vocabulary nearly every word is rare, and the weights would favour function words.
 _LEAST_WORDS = 3000
 _CAUTION = 1.75
+# Beyond this, the weights would also reorder words that are all common enough.
+_MOST_CAUTION = 200
 
 
 class Rarity(NamedTuple):
@@ -26,7 +28,7 @@ class Rarity(NamedTuple):
     @classmethod
     def of(cls, row_sums: Array) -> "Rarity":
         sums = np.maximum(row_sums, 1).astype(np.float32)
-        return cls(sums, _CAUTION * np.sqrt(sums))
+        return cls(sums, np.minimum(_CAUTION * np.sqrt(sums), _MOST_CAUTION))
 
     @classmethod
     def unknown(cls, size: int) -> "Rarity":
