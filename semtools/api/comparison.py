@@ -57,7 +57,7 @@ def compare(
         raise SemError("none of the listed words is in both spaces; check the list")
     own = _neighbours(space, finder, shared.rows[places], options)
     others = _neighbours(other, other_finder, shared.other_rows[places], options)
-    return Report(_HEADER, [[names, rounded(scores[places]), own, others]], check)
+    return Report(_HEADER, [[names, rounded(scores[places].round(3)), own, others]], check)
 
 
 def _check_alike(space: Table, other: Table) -> None:
