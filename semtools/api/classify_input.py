@@ -151,11 +151,12 @@ class Opener:
 
         def batches() -> Iterator[TextBatch]:
             found: set[str] = set()
+            batch = None
             for batch in text.corpus.batches:
                 found.update(self._labels.keys() & batch.documents.ids)
                 labels = [self._labels.get(name, "") for name in batch.documents.ids]
                 yield replace(batch, documents=replace(batch.documents, labels=labels))
-            if reports:
+            if reports and batch:
                 rows = np.array([0 if name in found else NOT_FOUND for name in self._labels])
                 report_missing(list(self._labels), rows, "--labels")
 
