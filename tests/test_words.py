@@ -39,6 +39,7 @@ def spelled(text, lang, plain=True, **more):
         ("T&amp;uuml;rk&#39;&uuml;n &#x131;rk&#10;&lt;b&gt;AT&T; R&amp;D;", "türk ırk at t r d"),
         ("<a href='x y'>bir</a><!-- gizli not --><br />iki <3", "bir iki 3"),
         ("a<b ve c>d, 3 @ 5, amig@s", "a b ve c d 3 5 amig s"),
+        ("\x1b[1;32myeşil\x1b[0m ot", "yeşil ot"),
         ("harika😍😍 #maç", "harika 😍 😍 maç"),
         ("❤️ ❤ 👍🏽 👨‍👩‍👧 🇹🇷🇩🇪 ©", "❤ ❤ 👍🏽 👨‍👩‍👧 🇹🇷 🇩🇪"),
     ],

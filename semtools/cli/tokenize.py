@@ -1,8 +1,9 @@
 """Split documents into normalised, stemmed words.
 
 Every command that reads documents takes these options too, so use this one to see what they
-do, to tokenise once for several runs, or to feed another tool. Turkish gets its own casing
-and loses the suffix after an apostrophe.
+do, to tokenise once for several runs, or to feed another tool. The language is told from the
+text. Turkish gets its own casing and loses the suffix after an apostrophe. Links, addresses and
+tags give no words, and each emoji is one.
 
 Columns:
   id      the line number, the file's name, or the id field

@@ -29,7 +29,7 @@ _MOST_FOREIGN = 0.05
 _FEWEST_WORDS = 6
 _LEAST_PROBABILITY = 0.6
 # With this many, a text that the model is unsure of is in no language that it knows.
-_PLENTY_OF_WORDS = 200
+_PLENTY_OF_WORDS = 100
 UNDETERMINED = "und"
 _NOTABLE_SHARE = 0.1
 # Runs of letters, but not those in links, addresses, tags or codes.

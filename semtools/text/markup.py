@@ -13,6 +13,7 @@ LONGEST_TAG = 1000
 
 # Text that passed through several web forms has `&amp;amp;uuml;`.
 _ENTITY = re.compile(rb"&(?:amp;){0,4}(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA-Z\d]{1,30});")
+_COLOUR_CODE = re.compile(rb"\x1b\[[\d;]{0,30}[mK]")
 
 _SPACE, _DOT, _SLASH, _COLON, _AT, _OPEN, _CLOSE, _EQUALS, _BANG, _QUOTE, _LINE_FEED = (
     b' ./:@<>=!"\n'
@@ -29,8 +30,9 @@ _GENERIC_DOMAINS = tuple(
 _EACH_BYTE = 0x0101010101010101
 
 
-def without_entities(text: bytes) -> bytes:
-    """The text with `&uuml;` and its like as the characters that they stand for."""
+def unescaped(text: bytes) -> bytes:
+    """The text with `&uuml;` and its like as characters, and without a terminal's colour codes."""
+    text = _COLOUR_CODE.sub(b"", text) if b"\x1b" in text else text
     return _ENTITY.sub(_character, text) if b"&" in text else text
 
 

@@ -11,7 +11,7 @@ from semtools.runtime.threads import background, parallel_map
 from semtools.settings import Settings
 from semtools.text.joiner import Joiner
 from semtools.text.lexicon import Lexicon, Spans
-from semtools.text.markup import without_entities
+from semtools.text.markup import unescaped
 from semtools.text.rules import JOINER, WordRules
 from semtools.text.scanner import Scanner
 from semtools.text.spellings import REMEMBERED, PerSpelling
@@ -64,7 +64,7 @@ class Text:
 
         def with_spans(batch: TextBatch) -> tuple[TextBatch, Spans]:
             if rules.are_current and not rules.keeps_spelling:
-                batch = replace(batch, text=without_entities(batch.text))
+                batch = replace(batch, text=unescaped(batch.text))
             return batch, scan(batch.text)
 
         return parallel_map(with_spans, background(self.corpus.batches))
