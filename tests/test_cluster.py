@@ -254,7 +254,9 @@ def test_frames_of_real_news(sh, data):
     months = "ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık"
     for words in ("dolar lira tl euro avro", months, "kanun yasa", "meclis tbmm", "milyon milyar"):
         wanted = set(words.split())
-        assert any(wanted <= group and len(group) <= len(wanted) + 4 for group in groups), words
+        [group] = [group for group in groups if wanted <= group]
+        # Derived words, such as dolarlık, belong there.
+        assert sum(not word.startswith(tuple(wanted)) for word in group) <= 4, group
     assert max(map(len, groups)) < 100
 
 

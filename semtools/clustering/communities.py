@@ -33,13 +33,17 @@ def tie_communities(counts: Csr, rows: Array, resolution: float, seed: int) -> A
     words, strongest = graph.row_of_cells(), np.zeros(graph.shape[0])
     np.maximum.at(strongest, words, graph.data)
     # Frequent words share frames with everything, so each count is set against the words' others.
-    scales = (graph.row_sums() * strongest) ** 0.25
+    totals = graph.row_sums()
+    scales = (totals * strongest) ** 0.25
     believed = graph.data**2 / (graph.data + _DOUBT)
     graph = graph.with_data(believed / (scales[words] * scales[graph.indices]))
     ascending = np.sort(rows)
     graph = graph.take_rows(ascending).take_columns(ascending)
     threshold = resolution * max(_LEAST_MEAN_TIE, graph.data.sum() / len(rows) ** 2)
-    sets = louvain(graph, np.full(len(rows), threshold**0.5), np.random.default_rng(seed))
+    # Rare forms have few ties, and as full members would split the set of their common word.
+    weights = totals[ascending] ** 0.25
+    graph = graph.with_data(graph.data * weights[graph.row_of_cells()] * weights[graph.indices])
+    sets = louvain(graph, weights * threshold**0.5, np.random.default_rng(seed))
     return sets[np.searchsorted(ascending, rows)]
 
 
