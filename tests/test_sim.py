@@ -157,7 +157,7 @@ def test_a_query_that_was_dropped_as_a_stop_word_is_told_so(sh):
 
 def test_stop_words_are_hidden_from_answers(sh):
     sh.write("stop.txt", "KÖPEK\n")
-    for question in ("kedi", "--expand kedi", "-k 2", "--analogy elma kuş kedi", "--tsv"):
+    for question in ("kedi", "--expand 'kedi köpek'", "-k 2", "--analogy elma kuş kedi", "--tsv"):
         assert "köpek" in sh(f"sem-sim {question}", SPACE).out
         assert "köpek" not in sh(f"sem-sim {question} --stopwords stop.txt", SPACE).out
     assert sh("sem-sim köpek -k 1 --stopwords stop.txt", SPACE).rows[0][1] == "kuş"
@@ -256,3 +256,9 @@ def test_top_equals_a_stable_sort(seed, width, k):
 
 def test_two_spaces_are_refused(sh):
     assert "one space" in sh.fails("sem-sim -s a.npz -s b.npz kedi", status=2)
+
+
+def test_a_derived_word_with_no_row_is_answered_by_its_base(sh):
+    sh("sem-cooc --lang tr --stem lemma -o counts.npz", "kitap oku\ndergi oku")
+    result = sh("sem-sim -s counts.npz --measure count kitapçılar")
+    assert result.rows[0][:2] == ["kitapçılar", "oku"] and "kitap for kitapçılar" in result.err

@@ -106,6 +106,10 @@ def sim(
         among, row_labels = _only(
             shown, np.arange(len(table.rows)) if among is None else among, row_labels
         )
+        if expand:
+            # An expansion repeats the query's own words, so those are hidden too.
+            is_kept = np.isin(finder.rows(asked), [*shown, NOT_FOUND])
+            asked = list(compress(asked, is_kept)) or asked
     options = measuring.options(concepts, stop_words)
     if against:
         from semtools.api.comparison import compare

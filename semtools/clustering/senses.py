@@ -23,7 +23,7 @@ _LEAST_LESSER_PART = 0.15
 def neighbours_of(word: str, table: Table, among: Array, count: int) -> Array:
     """Rows, nearest first. A word that has nothing in common with it is no neighbour."""
     finder = RowFinder(table)
-    row = finder.rows([word])
+    row = finder.rows_or_bases([word])
     if row[0] == NOT_FOUND:
         near = ", ".join(finder.near_spellings(word))
         raise SemError(

@@ -41,10 +41,12 @@ class Queries:
         infer: bool,
     ) -> None:
         self._finder, self._known, self._marks_inferred = finder, len(table.rows), infer
-        self._words, self.rows = words, finder.rows(words)
+        scores_any_word = infer or not measure.needs_values
+        self._words = words
+        self.rows = finder.rows(words) if scores_any_word else finder.rows_or_bases(words)
         self.among = among
         note_merged(words, self.rows, table.rows)
-        if (self.rows == NOT_FOUND).any() and (infer or not measure.needs_values):
+        if (self.rows == NOT_FOUND).any() and scores_any_word:
             self.among = np.arange(self._known) if among is None else among
             table = self._with_missing(table, infer)
         self._found = np.flatnonzero(self.rows != NOT_FOUND)
