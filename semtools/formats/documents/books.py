@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semtools.runtime.progress import note
+
 _START = re.compile(
     rb"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG(?:[^*]{0,300}\*{3}|[^\n]{0,300})\s*"
 )
@@ -39,6 +41,7 @@ def without_boilerplate(chunks: Iterable[bytes]) -> Iterator[bytes]:
     if b"gutenberg" not in first[:1000].lower() or not _START.search(first):
         yield from chunks
         return
+    note("leaving out Project Gutenberg's header and licence")
     held, is_inside = b"", False
     for chunk in chunks:
         held += chunk

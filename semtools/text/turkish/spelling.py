@@ -13,9 +13,10 @@ _DOTLESS_INITIAL = re.compile(
 )
 # For each consonant, the letters that follow it and an ı in the first syllable of a native word.
 _DOTLESS_FIRST_SYLLABLE = re.compile(
-    "bI([çkyld]|ra|ng)|cI[avlzmrnkb]|dI[şrd]|fI[rnsktşçl]|gI([dcrypkl]|na)|hI[zrnçşyfsdm]|"
+    "bI([çkyld]|ra|ng)|cI[avlzmrnkb]|dI([şrdk]|$)|fI[rnsktşçl]|gI([dcrypkl]|na)|hI[zrnçşyfsdm]|"
     "kI[rszlyşvbnptmdkç]|lI([kğ]|$)|mI([szdyrnhkş]|cI|$)|nI(n?$|nd)|pI([rhstşl]|na)|rI[zdfh]|"
-    "sI([rnkğczfvçylthdps]|ms|bg|$)|tI([krpbnmlsğyf])|vI[zncr]|yI([lkrpğ]|$)|zI[rptmlbkdny]|[çş]I"
+    "sI([rnkğczfvçylthdps]|ms|bg|$)|tI([krpbnmlsğyf]|$)|vI[zncr]|yI([lkrpğ]|$)|"
+    "zI[rptmlbkdny]|[çş]I|y[dm]I"
 )
 _E_OR_O_NEXT = re.compile(f"[^{_VOWELS}]*(o|e)")
 # Loans and compounds in which an ı stands before an e, or after a vowel other than a and ı.
