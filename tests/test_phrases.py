@@ -12,7 +12,7 @@ from semtools.counting.ngrams import frequent_ngrams
 from semtools.counting.phrase_scores import SCORES
 from semtools.runtime.spilling import MemoryBudget
 from semtools.text.tokenizer import Text
-from semtools.text.vocabulary import record
+from semtools.text.vocabulary import encode
 
 DOCUMENTS = random_documents(3, documents=200, words=8)
 RUNS = Counter(
@@ -129,12 +129,10 @@ def test_a_long_list_is_asked_for_again(sh):
 
 def test_runs_do_not_depend_on_memory(monkeypatch):
     def levels(store):
-        recording = record(
+        encoded = encode(
             Text(corpus_of(list(map(" ".join, DOCUMENTS))), {"lang": "en"}).tokens(), store
         )
-        found = frequent_ngrams(
-            recording.tokens, np.arange(4, 12), recording.frequencies, 2, 4, store
-        )
+        found = frequent_ngrams(encoded.tokens, np.arange(4, 12), encoded.frequencies, 2, 4, store)
         return [[column.tolist() for column in level] for level in found]
 
     expected = levels(MemoryBudget())

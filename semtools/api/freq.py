@@ -31,7 +31,7 @@ from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, report_missing
 from semtools.text.sampling import sampled, sampling_of
 from semtools.text.tokenizer import Text
-from semtools.text.vocabulary import EncodedCorpus, Pruning, Vocabulary, record
+from semtools.text.vocabulary import EncodedCorpus, Pruning, Vocabulary, encode
 
 TABLE_WORDS = 2000
 KEYWORDS_A_LABEL = 100
@@ -114,7 +114,7 @@ def _chooser(
 def _frequency_list(
     text: Text, choose: Callable[[EncodedCorpus], Vocabulary], top: int | None, budget: MemoryBudget
 ) -> Report:
-    encoded = record(text.tokens(), budget)
+    encoded = encode(text.tokens(), budget)
     vocabulary, total = choose(encoded), frequencies.total_words(encoded)
     ids, (holding, dispersion) = vocabulary.ids[:top], frequencies.dispersions(encoded, total)
     counts = encoded.frequencies[ids]
@@ -134,7 +134,7 @@ def _forms(
     if text.corpus.tokenized and text.corpus.tokenized.get("stem", "none") != "none":
         raise SemError("stemmed tokens have lost their forms; give --forms the raw text and --stem")
     recorded = RecordedForms(text, budget)
-    encoded = record(recorded.tokens(), budget)
+    encoded = encode(recorded.tokens(), budget)
     vocabulary = choose(encoded)
     tokens, forms, counts = recorded.of_words(encoded.tokens)
     rank_of = _places(vocabulary.ids[:top], len(encoded.lexicon))
@@ -163,7 +163,7 @@ def _keywords(
     is_contrast: bool,
     budget: MemoryBudget,
 ) -> Report:
-    encoded = record(text.tokens(), budget, keep_documents=True)
+    encoded = encode(text.tokens(), budget, keep_documents=True)
     labelling, vocabulary = Labelling.of(encoded), choose(encoded)
     if len(labelling.names) < 2:
         raise SemError(
@@ -187,13 +187,13 @@ def _keywords(
 def _table(
     text: Text, choose: Callable[[EncodedCorpus], Vocabulary], budget: MemoryBudget
 ) -> TableBlocks:
-    encoded = record(text.tokens(), budget, keep_documents=True)
+    encoded = encode(text.tokens(), budget, keep_documents=True)
     vocabulary, size = choose(encoded), len(encoded.lexicon)
     column_of, width = _places(vocabulary.ids, size), len(vocabulary.ids)
     by_piece = frequencies.document_terms(encoded.tokens.pieces(), size)
 
     def blocks() -> Iterator[Table]:
-        for batch, (counts, lengths) in zip(encoded.replay(), by_piece, strict=True):
+        for batch, (counts, lengths) in zip(encoded.batches(), by_piece, strict=True):
             for start, stop in even_parts(len(lengths), _CELLS_AT_A_TIME // width or 1):
                 documents, words = batch.finished[start:stop], lengths[start:stop]
                 yield Table(

@@ -26,7 +26,7 @@ from semtools.text.lexicon import Lexicon
 from semtools.text.lines import Lines
 from semtools.text.rules import WordRules
 from semtools.text.tokenizer import phrases_as_words
-from semtools.text.vocabulary import record, reported_min_count
+from semtools.text.vocabulary import encode, reported_min_count
 
 _HEADER = ["phrase", "count", "score", "word_counts", "nested"]
 
@@ -60,7 +60,7 @@ def phrases(
     # Stems such as `dil getir` are hard to read without the words as they were written.
     is_stemming = cuts_words(WordRules(text.remaining_settings()))
     forms = RecordedForms(text, budget) if is_stemming and (save or not join) else None
-    encoded = record((forms or text).tokens(), budget, keep_documents=join)
+    encoded = encode((forms or text).tokens(), budget, keep_documents=join)
     # An n-gram that occurs once is no evidence of a phrase.
     min_count = min_count or reported_min_count(encoded.frequencies, least=2)
     rules, lengths = WordRules(text.settings), range(min_length, max_length + 1)
@@ -79,7 +79,7 @@ def phrases(
     if not join:
         return rows
     joined = phrases_as_words(list(found.spelled(found.describe(numbers)[0])), text.settings)
-    batches = encoded.replay()
+    batches = encoded.batches()
     if joined:
         note(f"joining {counted(len(joined), 'phrase')}")
         text = replace(text, settings={**text.settings, "phrases": as_list(joined)})

@@ -20,7 +20,7 @@ from semtools.table import ColumnKind, Table
 from semtools.text.lexicon import Lexicon, terminated_spans
 from semtools.text.rules import JOINER
 from semtools.text.tokenizer import Text, TokenBatch, spell_documents
-from semtools.text.vocabulary import Pruning, record
+from semtools.text.vocabulary import Pruning, encode
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def count_text(text: Text, counting: CountOptions, pruning: Pruning, budget: Mem
     """The table's cells are in spill arrays: it can be written or added, but not computed with."""
     is_square = counting.columns == "words"
     context = CONTEXTS[counting.context] if is_square else COLUMNS[counting.columns]
-    encoded = record(context.prepare(text.tokens()), budget, context.needs_labels)
+    encoded = encode(context.prepare(text.tokens()), budget, context.needs_labels)
     vocabulary = pruning.choose(encoded.lexicon, encoded.frequencies, text.settings)
     size = len(vocabulary.ids)
     row_of: Array = np.full(len(encoded.lexicon), size, np.int32)

@@ -37,7 +37,7 @@ class Labelling:
     def of(cls, encoded: EncodedCorpus) -> "Labelling":
         seen: dict[str, int] = {"": 0}
         labels, ends, words = [], [], 0
-        for batch in encoded.replay():
+        for batch in encoded.batches():
             numbers = [seen.setdefault(label, len(seen)) for label in batch.finished.labels]
             labels.append(np.array(numbers, np.int32))
             marks = np.flatnonzero(batch.tokens < DROPPED)

@@ -1,4 +1,4 @@
-"""Making one token of each listed run of words."""
+"""Making one token of each listed phrase."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -21,20 +21,22 @@ from semtools.text.lexicon import (
 from semtools.text.rules import JOINER
 
 
-class _Runs(NamedTuple):
+class _Phrases(NamedTuple):
     by_token_bytes: HashTable
     longest_from_word: Array
     joined_ids: Array
 
 
 class Joiner:
-    """Goes left to right and takes the longest run that starts at each word.
+    """Goes left to right and takes the longest phrase that starts at each word.
 
-    A run is written as tokens between spaces, and may hold punctuation, as `e <,> posta` does.
+    A phrase is written as tokens between spaces, and may hold punctuation, as `e <,> posta` does.
     """
 
-    def __init__(self, runs: Iterable[str], lexicon: Lexicon) -> None:
-        split = [tokens for run in dict.fromkeys(runs) if len(tokens := run.split(" ")) > 1]
+    def __init__(self, phrases: Iterable[str], lexicon: Lexicon) -> None:
+        split = [
+            tokens for phrase in dict.fromkeys(phrases) if len(tokens := phrase.split(" ")) > 1
+        ]
         ids = lexicon.intern(spans_of([token for tokens in split for token in tokens]))
         edges = running_sum(np.array([len(tokens) for tokens in split], np.int64))
         table = Lexicon()
@@ -42,17 +44,17 @@ class Joiner:
         joined_ids = lexicon.intern(spans_of([_joined_name(tokens) for tokens in split]))
         longest = np.zeros(len(lexicon), np.int32)
         np.maximum.at(longest, ids[edges[:-1]], np.diff(edges))
-        self._runs = _Runs(table.table, longest, joined_ids)
+        self._phrases = _Phrases(table.table, longest, joined_ids)
         self.undecided = np.empty(0, np.int32)
         # How many tokens each of the last call's results was made of.
         self.lengths = np.empty(0, np.int32)
 
     def __call__(self, tokens: Array) -> Array:
-        """The joined tokens. At a cut, those that may start a run wait for the next call."""
+        """The joined tokens. At a cut, those that may start a phrase wait for the next call."""
         source = np.concatenate([self.undecided, tokens, np.zeros(2, np.int32)])
         joined, lengths = np.empty_like(source), np.empty_like(source)
         unfinished = np.flatnonzero(source[:-2] == END).max(initial=-1) + 1
-        count = _join(source, source.view(np.uint8), unfinished, self._runs, joined, lengths)
+        count = _join(source, source.view(np.uint8), unfinished, self._phrases, joined, lengths)
         self.lengths = lengths[:count]
         self.undecided = source[self.lengths.sum() : -2]
         return joined[:count]
@@ -64,9 +66,14 @@ def _joined_name(tokens: list[str]) -> str:
 
 @kernel
 def _join(
-    tokens: Array, token_bytes: Array, unfinished: int, listed: _Runs, joined: Array, lengths: Array
+    tokens: Array,
+    token_bytes: Array,
+    unfinished: int,
+    listed: _Phrases,
+    joined: Array,
+    lengths: Array,
 ) -> int:
-    runs, longest, joined_ids = listed
+    phrases, longest, joined_ids = listed
     size = len(tokens) - 2
     at = count = 0
     while at < size:
@@ -76,9 +83,9 @@ def _join(
             break
         for length in range(min(reach, size - at), 1, -1):
             key = key_of(token_bytes, 4 * at, 4 * length)
-            run = id_at(runs, slot_of(runs, token_bytes, 4 * at, 4 * length, key))
-            if run >= 0:
-                token, taken = joined_ids[run], length
+            phrase = id_at(phrases, slot_of(phrases, token_bytes, 4 * at, 4 * length, key))
+            if phrase >= 0:
+                token, taken = joined_ids[phrase], length
                 break
         joined[count], lengths[count] = token, taken
         count += 1

@@ -51,8 +51,8 @@ class RowFinder:
         if marked and not self._is_foreign:
             from semtools.text.tokenizer import as_words
 
-            runs = as_words([words[at] for at in marked], self.rules.settings)
-            rows[marked] = [self._row(re.sub(" <[.,]>", "", run)) for run in runs]
+            phrases = as_words([words[at] for at in marked], self.rules.settings)
+            rows[marked] = [self._row(re.sub(" <[.,]>", "", phrase)) for phrase in phrases]
         return rows
 
     def rows_or_bases(self, words: Sequence[str]) -> Array:

@@ -129,13 +129,13 @@ class WordRules:
             return words + [stem for stem in self.stem(words) if len(stem) <= 3]
         return []
 
-    def with_stems(self, runs: list[str]) -> list[str]:
-        """Each run as listed and as stemmed, since a list may hold either words or stems."""
-        if not runs or self.only_folds:
-            return runs
-        lines = "".join(run.replace(" ", "\n") + "\n" for run in runs)
+    def with_stems(self, phrases: list[str]) -> list[str]:
+        """Each phrase as listed and as stemmed, since a list may hold either words or stems."""
+        if not phrases or self.only_folds:
+            return phrases
+        lines = "".join(phrase.replace(" ", "\n") + "\n" for phrase in phrases)
         stems = iter(self.tokens(lines).split("\n"))
-        return runs + [" ".join(islice(stems, run.count(" ") + 1)) for run in runs]
+        return phrases + [" ".join(islice(stems, phrase.count(" ") + 1)) for phrase in phrases]
 
     def spellings(self, term: str) -> Iterator[str]:
         """The tokens that a query or a listed term may stand for, the likeliest first."""

@@ -39,21 +39,21 @@ class Text:
 
     corpus: Corpus
     settings: Settings
-    # Runs of tokens to join besides the phrases in the settings.
+    # Phrases to join besides those in the settings.
     terms: Sequence[str] = ()
 
     def tokens(self, forgetful: bool = False) -> Iterator[TokenBatch]:
         """Batches that share one lexicon; if `forgetful`, a new one when it has grown large."""
         rules = WordRules(self.remaining_settings())
-        runs = WordRules(self.settings).with_stems([*rules.entries("phrases"), *self.terms])
-        words = _Words(rules, runs)
+        phrases = WordRules(self.settings).with_stems([*rules.entries("phrases"), *self.terms])
+        words = _Words(rules, phrases)
         found_word = False
         for batch, spans in self.scanned():
             if forgetful and words.can_restart:
-                words = _Words(rules, runs)
+                words = _Words(rules, phrases)
             tokens = words.ids(spans)
             found_word = found_word or bool((tokens >= FIRST_WORD).any())
-            yield TokenBatch(tokens, words.lexicon, batch, None if runs else spans)
+            yield TokenBatch(tokens, words.lexicon, batch, None if phrases else spans)
         if not found_word:
             raise NoWordsError("the input holds no words; check the files and the stage before")
 
@@ -95,16 +95,16 @@ def as_words(terms: list[str], settings: Settings) -> list[str]:
 
 def phrases_as_words(terms: list[str], settings: Settings) -> list[str]:
     """Like `as_words`, for only the terms that are more than one token."""
-    return [run for run in as_words(terms, settings) if " " in run]
+    return [phrase for phrase in as_words(terms, settings) if " " in phrase]
 
 
 class _Words:
     """Turns spans into word ids, remembering what each raw spelling became."""
 
-    def __init__(self, rules: WordRules, runs: Sequence[str]) -> None:
+    def __init__(self, rules: WordRules, phrases: Sequence[str]) -> None:
         self.lexicon = Lexicon(RESERVED)
         self._rules = rules
-        self._join = Joiner(runs, self.lexicon) if runs else None
+        self._join = Joiner(phrases, self.lexicon) if phrases else None
         self._full = len(self.lexicon) + REMEMBERED // 2
         self._normalised = PerSpelling.tokens_in(self.lexicon, rules)
 

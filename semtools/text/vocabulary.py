@@ -30,26 +30,28 @@ class EncodedCorpus:
     # By token id; zero for the reserved ids.
     frequencies: Array
     # For each piece of `tokens`, if asked for, who its documents are.
-    headings: SpillArray
+    document_names: SpillArray
 
-    def replay(self) -> Iterator[TokenBatch]:
-        for tokens, heading in zip(self.tokens.pieces(), self.headings.pieces(), strict=True):
-            is_cut, *names = json.loads(heading.tobytes())
+    def batches(self) -> Iterator[TokenBatch]:
+        for tokens, described in zip(
+            self.tokens.pieces(), self.document_names.pieces(), strict=True
+        ):
+            is_cut, *names = json.loads(described.tobytes())
             source = TextBatch(b"" if is_cut else b"\n", Documents(*names))
             yield TokenBatch(tokens, self.lexicon, source)
 
     @cached_property
     def documents(self) -> Documents:
         documents = Documents([], [], [])
-        for batch in self.replay():
+        for batch in self.batches():
             documents.extend(batch.finished)
         return documents
 
 
-def record(
+def encode(
     batches: Iterable[TokenBatch], budget: MemoryBudget, keep_documents: bool = False
 ) -> EncodedCorpus:
-    tokens, headings = budget.spill_array(np.int32), budget.spill_array(np.uint8)
+    tokens, document_names = budget.spill_array(np.int32), budget.spill_array(np.uint8)
     frequencies, lexicon = np.zeros(0, np.int64), Lexicon()
     for batch in background(batches):
         lexicon = batch.lexicon
@@ -57,10 +59,10 @@ def record(
         tally(batch.tokens, frequencies)
         tokens.append(batch.tokens)
         if keep_documents and len(batch.tokens):
-            heading = [batch.source.is_cut, *vars(batch.source.documents).values()]
-            headings.append(np.frombuffer(json.dumps(heading).encode(), np.uint8))
+            described = [batch.source.is_cut, *vars(batch.source.documents).values()]
+            document_names.append(np.frombuffer(json.dumps(described).encode(), np.uint8))
     frequencies[:FIRST_WORD] = 0
-    return EncodedCorpus(tokens, lexicon, frequencies[: len(lexicon)], headings)
+    return EncodedCorpus(tokens, lexicon, frequencies[: len(lexicon)], document_names)
 
 
 def default_min_count(tokens: int) -> int:
