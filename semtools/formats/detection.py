@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semtools.corpus import TextBatch
 from semtools.formats import shapes
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from semtools.table import Table
 
 Test = Callable[[Source], object]
+# Compiled when first needed, and found sooner than in `re`'s own cache: a folder has many files.
+_compiled = cache(re.compile)
+_DOT_ALL = int(re.DOTALL)
 
 
 class Format(NamedTuple):
@@ -34,12 +38,12 @@ class Format(NamedTuple):
 
 def _starts(signature: bytes) -> Test:
     """The file's first bytes."""
-    return lambda source: re.match(signature, source.head, re.DOTALL)
+    return lambda source: _compiled(signature, _DOT_ALL).match(source.head)
 
 
 def _opens(text: str, *suffixes: str) -> Test:
     """Its first characters, or its extension."""
-    return lambda source: source.suffix in suffixes or re.match(text, source.opening)
+    return lambda source: source.suffix in suffixes or _compiled(text).match(source.opening)
 
 
 def _zipped(member: bytes, *suffixes: str) -> Test:
@@ -188,6 +192,11 @@ LIKELY = (
 _FASTTEXT = Format("fastText lines", shapes.is_fasttext, documents="fasttext:read_fasttext")
 
 
+@cache
+def _reader(package: str, name: str) -> Any:
+    return resolve_name(f"semtools.formats.{package}.{name}")
+
+
 def _first(formats: tuple[Format, ...], source: Source) -> Format | None:
     for format in formats:
         if format.test(source):
@@ -199,7 +208,7 @@ def _marked(source: Source) -> Format | None:
     """The format whose signature the file has. A sheet is turned into CSV, and has none."""
     found = None if source.is_sheet else _first(MARKED, source)
     if found and found.as_csv:
-        resolve_name(f"semtools.formats.streams.{found.as_csv}")(source)
+        _reader("streams", found.as_csv)(source)
         return None
     return found
 
@@ -241,7 +250,7 @@ def document_reader(
         if found is NUMBERS and not DELIMITED.test(source):
             way_out += ", or read it as text with --unit line"
         raise source.error(f"this is {found.name}, not text; {way_out}")
-    return resolve_name(f"semtools.formats.documents.{found.documents}")
+    return _reader("documents", found.documents)
 
 
 def table_reader(source: Source) -> Callable[[Source, int | None], "Table"]:
@@ -254,7 +263,7 @@ def table_reader(source: Source) -> Callable[[Source, int | None], "Table"]:
     if not found.table:
         way_out = found.way_out or "for text, start with sem-cooc"
         raise source.error(f"this is {found.name}, not a table; {way_out}")
-    return resolve_name(f"semtools.formats.tables.{found.table}")
+    return _reader("tables", found.table)
 
 
 def require_rows(source: Source, wanted: str, way_out: str = "give text, TSV or CSV") -> None:
