@@ -28,7 +28,7 @@ def windows(bench: Bench) -> None:
     peer = glove(bench, bench.made("wiki.plain", f"sem-tokenize --plain {WIKI}"), 4)
     quality = f"{about(bench, 'counts.npz')['cells']:,} cells"
     peers = {"GloVe": (peer, glove_cells(bench, peer))}
-    bench.report("window counts of en/wiki.txt", ours, quality, "6x, in less memory", peers)
+    bench.report("window counts of en/wiki.txt", ours, quality, "9x, in less memory", peers)
 
 
 def frames(bench: Bench) -> None:
@@ -52,5 +52,5 @@ def phrases(bench: Bench) -> None:
     peers = {"gensim, pairs only": (peer, share(f"{script} 20") if peer else "")}
     quality = share(f"sem-phrases --min-count 20 {WIKI}")
     bench.report(
-        "phrases of en/wiki.txt; quality at --min-count 20", ours, quality, "8x; 0.30", peers
+        "phrases of en/wiki.txt; quality at --min-count 20", ours, quality, "14x; 0.30", peers
     )

@@ -16,10 +16,10 @@ def _size(bench: Bench, name: str) -> float:
 
 def capped(bench: Bench) -> None:
     free = bench.time(f"sem-cooc -w 5 {_large(bench)} > large.npz")
-    facts = about(bench, "large.npz")
-    sizes = ", ".join(f"{facts[key]:,} {key}" for key in ("tokens", "rows", "cells"))
+    properties = about(bench, "large.npz")
+    sizes = ", ".join(f"{properties[key]:,} {key}" for key in ("tokens", "rows", "cells"))
     bench.report("window counts, no cap", free, f"{sizes}, {_size(bench, 'large.npz'):,.0f} MB")
-    ours = bench.time("cat large.txt | sem-cooc -w 5 --memory 600M > capped.npz")
+    ours = bench.time("cat large.txt | sem-cooc -w 5 --memory 600M -j 64 > capped.npz")
     bench.run("cmp large.npz capped.npz && rm capped.npz")
     peer = glove(bench, bench.made("large.plain", "sem-tokenize --plain large.txt"), 0.6, False)
     quality = f"the same bytes; {ours.seconds / free.seconds:.2f} of the uncapped time"
@@ -32,10 +32,19 @@ def capped(bench: Bench) -> None:
 
 def phrases(bench: Bench) -> None:
     free = bench.time(f"sem-phrases {_large(bench)} | cksum")
-    ours = bench.time("cat large.txt | sem-phrases --memory 600M | cksum")
+    ours = bench.time("cat large.txt | sem-phrases --memory 600M -j 64 | cksum")
     same = "the same" if free.out == ours.out else "DIFFERENT"
     quality = f"{same} bytes; {ours.seconds / free.seconds:.2f} of the uncapped time"
-    bench.report("phrases, --memory 600M", ours, quality)
+    bench.report("phrases, --memory 600M", ours, quality, "660 MB")
+
+
+def piped_counts(bench: Bench) -> None:
+    large = bench.made("large.npz", f"sem-cooc -w 5 {_large(bench)}")
+    rows = bench.made("wiki-counts.tsv", f"sem-cooc --tsv {WIKI}")
+    for counts in (large, rows):
+        ours = bench.run(f"cat {counts} | sem-cooc --memory 600M -j 64 > /dev/null")
+        size = f"{_size(bench, counts):,.0f} MB read"
+        bench.report(f"{counts} piped in, --memory 600M", ours, size, "660 MB")
 
 
 def per_token(bench: Bench) -> None:

@@ -157,8 +157,12 @@ def _add(parts: list[Csr], work: Array, dtype: Any) -> Csr:
     return stack_rows(list(blocks), width)
 
 
-def _on_one_thread(function: Any, *arguments: Any) -> Any:
-    """Dask runs a task a thread already."""
+def _as_task(function: Any, *arguments: Any) -> Any:
+    """Dask runs a task a thread already. It needs the results' sizes to place and spill them."""
+    from dask.sizeof import sizeof
+
+    sizeof.register(Csr, lambda cells: sizeof([cells.indptr, cells.indices, cells.data]))
+    sizeof.register(Table, lambda table: sizeof(table.values) + sizeof(table.rows))
     with threads.limited(None):
         threads.restrict(1)
         return function(*arguments)
@@ -172,7 +176,7 @@ class _Cluster:
         return max(sum(self._client.nthreads().values()), 1)
 
     def submit(self, function: Any, *arguments: Any) -> Any:
-        return self._client.submit(_on_one_thread, function, *arguments, pure=False)
+        return self._client.submit(_as_task, function, *arguments, pure=False)
 
     def result(self, future: Any) -> Any:
         """Dask would wait for ever for a worker."""
@@ -213,7 +217,7 @@ def _connected(address: str) -> Iterator[_Cluster]:
         yield _Cluster(client)
     except KilledWorker:
         raise SemError(
-            "workers keep dying on one task; give them more memory, or split the files"
+            "workers keep dying on one task; give them more memory, or split the large files"
         ) from None
     except (ConnectionError, CancelledError, RuntimeError, ImportError) as failure:
         raise SemError(

@@ -19,6 +19,7 @@ from semtools.settings import TEXT_KEYS, Settings, differences, entries_of
 from semtools.sparse.accumulator import collect
 from semtools.sparse.algebra import summed
 from semtools.sparse.csr import Csr
+from semtools.sparse.tally import looked_up
 from semtools.table import Table
 from semtools.text.lexicon import Lexicon, spans_of
 from semtools.text.vocabulary import Pruning
@@ -91,7 +92,7 @@ class Placement:
         release_pages(values.indices, values.data)
         indptr = own.indptr[np.concatenate([[0], np.cumsum(rows >= 0)])]
         data = own.data if self.scale == 1 else np.rint(own.data * self.scale).astype(np.int64)
-        return Csr(indptr, self.columns[own.indices], data, (stop - start, self.width))
+        return Csr(indptr, looked_up(self.columns, own.indices), data, (stop - start, self.width))
 
 
 @dataclass(frozen=True)
