@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: install demo test lint man bench
+.PHONY: install demo test quick lint man bench
 
 install: $(VENV)/.installed
 
@@ -29,6 +29,10 @@ lint: $(VENV)/.installed-dev
 test: lint
 	$(VENV)/bin/python man/build.py --check
 	env -u PYTHONDONTWRITEBYTECODE $(VENV)/bin/pytest -q -n auto
+
+# The tests that need no corpora.
+quick: $(VENV)/.installed-dev
+	env -u PYTHONDONTWRITEBYTECODE $(VENV)/bin/pytest -q -n auto -m 'not corpus'
 
 man: $(VENV)/.installed
 	$(VENV)/bin/python man/build.py

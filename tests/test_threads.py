@@ -2,10 +2,13 @@
 
 import itertools
 import os
+import signal
+import subprocess
 import sys
 import threading
 
 import pytest
+from support import environment
 from threadpoolctl import threadpool_info
 
 from semtools.runtime import process, progress
@@ -63,6 +66,21 @@ def test_a_failure_leaves_no_thread_though_its_traceback_is_kept():
         numbers = pipeline()
         print(1 / next(numbers))
     assert state() == before
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGPIPE])
+def test_a_command_does_not_wait_for_a_reader_that_is_blocked(ending):
+    setup = "import semtools.runtime.threads as threads; threads._SECONDS_FOR_A_READER = None"
+    script = f"{setup}; from semtools.cli.launch import run; run('tokenize')"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [sys.executable, "-c", script, "-j", "2", "--lang", "en"]
+    with subprocess.Popen(command, env=environment(), **pipes) as run:
+        # Enough for some output, and little enough to be read while nobody takes that.
+        run.stdin.write(b"a b c d\n" * 500_000)
+        run.stdin.flush()
+        assert len(run.stdout.read(1000)) == 1000
+        run.stdout.close() if ending == signal.SIGPIPE else run.send_signal(ending)
+        assert run.wait(timeout=300) in (-ending, 128 + ending)
 
 
 def test_a_failure_on_a_thread_reaches_the_caller():
