@@ -1,6 +1,7 @@
 """Bar charts, rolling attribution, and the reports that have no picture."""
 
 import io
+import re
 
 import numpy as np
 import pytest
@@ -101,6 +102,20 @@ def test_the_band_is_divided_as_the_text_is(sh):
     assert (ali / np.maximum(ece, 1))[(ali * ece).argmax()] == pytest.approx(2.5, abs=0.1)
     texts = set(texts_of(picture.render("svg")))
     assert {"k", "ali", "_ece", "none of these"} <= texts and "can" not in texts
+
+
+def test_a_spliced_text_is_divided_at_its_seam(sh):
+    rng, habits = np.random.default_rng(0), {"ali": list("abcdef"), "ece": list("defghi")}
+    for author, words in habits.items():
+        for number in range(6):
+            sh.write(f"known/{author}_{number}.txt", " ".join(rng.choice(words, 100)))
+    sh.write(
+        "book.txt", " ".join([*rng.choice(habits["ali"], 600), *rng.choice(habits["ece"], 400)])
+    )
+    sh("sem-classify known --save m.npz")
+    picture = sh("sem-classify --model m.npz --sample 100 --step 20 book.txt | sem-plot").out
+    [(_, seam, first), (_, end, second)] = re.findall(r"(\S+) to +(\S+)  . (\w+)", picture)
+    assert (first, second, end) == ("ali", "ece", "1,000") and abs(int(seam) - 600) <= 40
 
 
 @pytest.mark.parametrize(

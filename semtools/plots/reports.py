@@ -179,13 +179,16 @@ def compose_rolling(report: Report, max_words: None = None) -> Rolling:
     if not curves and "probability" in cells:
         sureness = _numbers(cells, "probability")
         curves = {name: np.where(predicted == name, sureness, np.nan) for name in sorted(winners)}
-    curves = {
-        name: curve
-        for name, curve in curves.items()
-        if name in winners or curve[drawn].max() >= _WORTH_A_CURVE
-    }
+
+    def curves_in(rows: Array) -> dict[str, Array]:
+        return {
+            name: curve[rows].clip(0, 1)
+            for name, curve in curves.items()
+            if name in predicted[rows] or curve[rows].max() >= _WORTH_A_CURVE
+        }
+
     # Each verdict stands at its place in the text, and each further class where it peaks.
-    rivals = [name for name in curves if name not in winners]
+    rivals = [name for name in curves_in(drawn) if name not in winners]
     labels = ["" if name == _NONE_OF_THESE else name for name in predicted[drawn]] + rivals
     places = np.r_[: len(drawn), [curves[name][drawn].argmax() for name in rivals]]
     key = key_for(labels, places)
@@ -194,7 +197,7 @@ def compose_rolling(report: Report, max_words: None = None) -> Rolling:
     for name, rows in zip(short_names(list(documents)), documents.values(), strict=True):
         middles = (starts[rows] + ends[rows]) / 2
         edges = np.r_[starts[rows[0]], (middles[1:] + middles[:-1]) / 2, ends[rows[-1]]]
-        own = {style_of[label]: curve[rows].clip(0, 1) for label, curve in curves.items()}
+        own = {style_of[label]: curve for label, curve in curves_in(rows).items()}
         tracks.append(Track(name, middles, edges, [style_of[n] for n in predicted[rows]], own))
     legend = key.legend | ({OTHER: "none of these"} if _NONE_OF_THESE in predicted[drawn] else {})
     size = np.median((ends - starts)[drawn])

@@ -59,8 +59,8 @@ def rolling_lines(scene: Rolling, screen: Screen) -> list[str]:
         lines += [track.name, f"{' ' * before} │{band}│"]
         for style, curve in track.curves.items():
             name = names[style] + " " * (before - width_of(names[style]))
-            if (levels := _levels(curve[shown])).strip():
-                lines.append(f"{screen.paint(name, style)} │{screen.paint(levels, style)}│")
+            levels = screen.paint(_levels(curve[shown]), style)
+            lines.append(f"{screen.paint(name, style)} │{levels}│")
         lines += [f"{' ' * before} 0{end:>{room + 1},.0f}", *_stretches(track, scene), ""]
     return [*lines, scene.caption]
 
