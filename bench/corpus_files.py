@@ -37,6 +37,8 @@ def write_all(text: Path, folder: Path, lines: int) -> None:
         "a.jsonl", (json.dumps({"label": a, "text": b}, ensure_ascii=False) + "\n" for a, b in rows)
     )
     write("tei.xml", (f"<p>{xml(line)}</p>\n" for _, line in rows), "<TEI><text>", "</text></TEI>")
+    words = ("".join(f'<w pos="N">{xml(word)}</w>' for word in line.split()) for _, line in rows)
+    write("words.xml", (f"<s>{line}</s>\n" for line in words), "<TEI><text>", "</text></TEI>")
     records = (f'<doc label="{label}"><text>{xml(line)}</text></doc>\n' for label, line in rows)
     write("records.xml", records, "<corpus>\n", "</corpus>")
     pages = enumerate("\n".join(article) for article in articles)

@@ -10,6 +10,7 @@ MAKER = Path(__file__).parents[1] / "corpus_files.py"
 TOKENIZE = "sem-tokenize --lang tr {} > /dev/null"
 STREAMED = {
     "TEI": "tei.xml",
+    "TEI with an element a word": "words.xml",
     "XML records": "records.xml",
     "vertical": "a.vrt",
     "WikiExtractor": "wiki_00",

@@ -1,5 +1,6 @@
 """Documents in TEI: the text of each TEI element, with its id and label from the header."""
 
+import re
 from collections.abc import Iterator
 
 from semtools.formats.documents.batches import Head
@@ -11,6 +12,8 @@ from semtools.formats.streams.records import clean, column_name
 from semtools.formats.streams.sources import Source
 
 TEI_ROOTS = ("tei", "tei.2")
+# Annotated corpora have an element for each word, and the parser's calls for them cost the most.
+_PLAIN_WORD = re.compile(rb"<(?:w|pc)(?: [^<>\n]*+)?(?<!/)>([^<>]*+)</(?:w|pc)>")
 
 
 def tei_parts(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[Head | bytes]:
@@ -64,7 +67,10 @@ def tei_parts(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[
         return Head(name, "" if is_in_class and not given[1] else label, group)
 
     text = XmlText(source, reading, start, end, deepest=ANY_DEPTH, is_tei=True)
-    for _ in feed(source, text.parser, under_one_root(source.text())):
+    chunks = source.text()
+    if column_name(reading.fields.text or "") != "lemma":
+        chunks = (b" ".join(_PLAIN_WORD.split(chunk)) for chunk in chunks)
+    for _ in feed(source, text.parser, under_one_root(chunks)):
         yield from parts
         parts.clear()
         if text_depth:
