@@ -63,7 +63,11 @@ def test_a_bar_is_as_long_as_its_score(sh):
 
 def test_a_report_saved_by_a_spreadsheet_gives_the_same_chart(sh):
     saved = "\ufeff" + KEYWORDS.replace("\t", ";").replace(".", ",").replace("\n", "\r\n")
-    assert sh("sem-plot", saved).out == sh("sem-plot", KEYWORDS).out
+    rows = (line.split("\t") for line in KEYWORDS.replace("other_", "Other ").splitlines())
+    rearranged = "My keywords\n\n" + "".join("\t".join(row[::-1]) + "\n" for row in rows)
+    assert (
+        sh("sem-plot", saved).out == sh("sem-plot", rearranged).out == sh("sem-plot", KEYWORDS).out
+    )
 
 
 def test_long_lists_are_cut_with_a_note(sh):

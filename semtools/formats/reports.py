@@ -2,27 +2,33 @@
 
 from collections.abc import Callable
 
-from semtools.formats.streams.records import Layout, Row, clean, decimal_mark, is_number, read_rows
+from semtools.formats.streams.records import clean, decimal_mark, find_layout, is_number, read_rows
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.tsv_writer import unguarded
 from semtools.report import Report
+from semtools.runtime.progress import Listener, counted, listening
 
 
 def read_report(source: Source, is_header: Callable[[list[str]], object]) -> Report | None:
     """Its cells as text; or None, with the source still unread, if it has no such header."""
-    first_line = source.opening.partition("\n")[0]
-    for delimiter in "\t;,":
-        if is_header(header := [clean(cell).strip('"') for cell in first_line.split(delimiter)]):
-            break
-    else:
+    # The table's reader will say for itself what it makes of any other layout.
+    with listening(Listener()):
+        layout = find_layout(source, lambda cells: bool(is_header(_names(cells))))
+    if layout is None or not layout.has_header:
         return None
-    rows = []
-    for line, row in read_rows(source, Layout(delimiter, [Row(1, header)], has_header=True)):
+    header, rows = _names(layout.sample[0].cells), []
+    for line, row in read_rows(source, layout):
         if len(row) != len(header):
-            raise source.error(f"the row has not {len(header)} cells, so it seems cut off", line)
-        rows.append(row if delimiter == "\t" else list(map(unguarded, row)))
+            problem = f"this row has {counted(len(row), 'cell')}, not {len(header)}"
+            raise source.error(f"{problem}, so it may be cut off; mend it", line)
+        rows.append([clean(cell if layout.delimiter == "\t" else unguarded(cell)) for cell in row])
     columns = [_with_decimal_points(source, column) for column in zip(*rows, strict=True)]
     return Report(header, [columns] if rows else [])
+
+
+def _names(cells: list[str]) -> list[str]:
+    """`Other count` is `other_count`. A name such as `p:Doyle` holds a class, and stays."""
+    return [name if ":" in name else name.lower().replace(" ", "_") for name in map(clean, cells)]
 
 
 def _with_decimal_points(source: Source, cells: tuple[str, ...]) -> list[str]:

@@ -39,7 +39,8 @@ class Ranking(NamedTuple):
     caption: str
 
 
-# Reports are told apart by the columns that they start with.
+# Reports are told apart by these of their first columns, in any order.
+_COLUMNS_EXAMINED = 7
 _RANKINGS = {
     "label word count other_count score": Ranking("label", "word", "score", "keyword score"),
     "label feature weight": Ranking("label", "feature", "weight", "weight in the classifier"),
@@ -65,9 +66,11 @@ _UNDRAWABLE = {
 }
 
 
-def _opening(columns: list[str]) -> str | None:
+def _signature(columns: list[str]) -> str | None:
     known = (*_RANKINGS, _PREDICTIONS, *_UNDRAWABLE)
-    found = next((key for key in known if columns[: key.count(" ") + 1] == key.split()), None)
+    # Further on, these names may be words that a table counts.
+    first = set(columns[:_COLUMNS_EXAMINED])
+    found = next((key for key in known if first.issuperset(key.split())), None)
     # With further columns it is a table of the user's own.
     return None if found == "id cluster" and len(columns) > 2 else found
 
@@ -75,7 +78,7 @@ def _opening(columns: list[str]) -> str | None:
 def confusion_table(report: Report) -> Table | None:
     """The counts, if this is a confusion matrix."""
     corner, *classes = report.columns or [""]
-    if corner != "label" or _opening(report.columns):
+    if corner != "label" or _signature(report.columns):
         return None
     names, *counts = report.arrays()
     if names.tolist() != classes:
@@ -85,17 +88,17 @@ def confusion_table(report: Report) -> Table | None:
 
 def is_report(columns: list[str]) -> bool:
     """Whether they head a report. One that has no picture is refused before its rows are read."""
-    return bool(_opening(columns) and kind_of_report(columns))
+    return bool(_signature(columns) and kind_of_report(columns))
 
 
 def kind_of_report(columns: list[str]) -> str:
     """`bars` or `rolling`. A report that has no picture is refused."""
-    opening = _opening(columns)
-    if opening in _RANKINGS:
+    signature = _signature(columns)
+    if signature in _RANKINGS:
         return "bars"
-    if opening != _PREDICTIONS:
+    if signature != _PREDICTIONS:
         other = "this report has no picture; give a table, keywords or predictions for samples"
-        raise SemError(_UNDRAWABLE.get(opening or "", other))
+        raise SemError(_UNDRAWABLE.get(signature or "", other))
     if not {"document", "start", "end"} <= set(columns):
         raise SemError(
             "these are predictions for whole texts, which have no picture; "
@@ -133,7 +136,7 @@ def _rows_by(names: Array, noun: str, most: int) -> dict[str, Array]:
 
 def compose_bars(report: Report, max_words: int | None) -> Bars:
     """Each panel keeps the report's order."""
-    ranking, cells = _RANKINGS[_opening(report.columns) or ""], _cells(report)
+    ranking, cells = _RANKINGS[_signature(report.columns) or ""], _cells(report)
     values, names = _numbers(cells, ranking.value), cells[ranking.name]
     titles = cells[ranking.panel] if ranking.panel else np.full(len(values), "")
     groups = _rows_by(titles, ranking.panel or "", _MOST_PANELS)
