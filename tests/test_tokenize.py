@@ -143,7 +143,9 @@ def test_tokenised_text_can_be_stemmed_but_not_redone(sh):
 )
 def test_tokenising_first_changes_nothing(sh, sample, options, command):
     piped = sh(f"sem-tokenize {options} {sample}/corpus.txt | {command}")
-    assert piped.rows and piped.out == sh(f"{command} {options} {sample}/corpus.txt").out
+    # Stemmed text has lost the spellings that a sixth column of sem-phrases shows.
+    direct = sh(f"{command} {options} {sample}/corpus.txt | cut -f 1-5")
+    assert piped.rows and piped.out == direct.out
 
 
 def spelled(path, chunk_bytes, **more):

@@ -25,6 +25,7 @@ _SENTENCE_END = "[.!?…][\"'”’»)]?"
 
 # A hyphen, a soft hyphen or U+2010, at a line's end and before what may be a small letter.
 _LINE_END_HYPHEN = re.compile(rb"(?:-|\xc2\xad|\xe2\x80\x90) ?\n[ \t\f]{0,20}(?=[a-z\xc3-\xd5])")
+_HYPHEN_AND_LINE_FEED = re.compile(rb"\n(?:(?<=[-\xad\x90]\n)|(?<=[-\xad\x90] \n))")
 _HYPHEN_WIDTH_BY_LAST_BYTE = np.zeros(256, np.int8)
 _HYPHEN_WIDTH_BY_LAST_BYTE[list(b"-\xad\x90")] = 1, 2, 3
 _MOST_CHANCE_COMPOUNDS = 2
@@ -112,6 +113,10 @@ def wrapping_of(opening: str) -> Wrapping | None:
 def without_line_end_hyphens(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """The text with `öğren-` and `cilerin` as one word again."""
     for chunk in _cut_at_spaces(chunks):
+        # Most small files have no such hyphen, and numpy takes longer to start than a search.
+        if len(chunk) < _NEARBY_BYTES and not _HYPHEN_AND_LINE_FEED.search(chunk):
+            yield chunk
+            continue
         found = (_LINE_END_HYPHEN.match(chunk, start) for start in _possible_hyphens(chunk))
         hyphens = [(hyphen, halves) for hyphen in found if hyphen and (halves := _halves(hyphen))]
         signs = [_sign_of_compound(hyphen, *halves) for hyphen, halves in hyphens]
@@ -162,9 +167,9 @@ def _sign_of_compound(hyphen: re.Match[bytes], first: bytes, second: bytes) -> i
 def _cut_at_spaces(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """The same text, cut inside lines where it can be, so that no line break is near a cut."""
     held = b""
-    for chunk in chunks:
-        chunk = held + chunk
-        cut = chunk.rfind(b" ", -_LONGEST_MARK)
-        chunk, held = (chunk[:cut], chunk[cut:]) if cut >= 0 else (chunk, b"")
-        yield chunk
+    for chunk in filter(None, chunks):
+        cut = held.rfind(b" ", -_LONGEST_MARK)
+        if held:
+            yield held[:cut] if cut >= 0 else held
+        held = held[cut:] + chunk if cut >= 0 else chunk
     yield held

@@ -32,6 +32,9 @@ IRREGULAR = {
     "bana": "ben",
     "sana": "sen",
     "seni": "sen",
+    "deyip": "de",
+    "geleni": "gel",
+    "saçı": "saç",
     **dict.fromkeys(["ona", "onu", "onun", "onda", "ondan", "onunla"], "o"),
     **{word: word for word in _WHOLE.split()},
 }
