@@ -150,6 +150,16 @@ def test_quoted_rows_agree_with_the_csv_module(sh, seed):
     assert [[name, text, label] for name, label, _, text in found] == rows
 
 
+@pytest.mark.parametrize(
+    ("name", "dialect", "header"),
+    [("d.tsv", "excel-tab", ["label", "text"]), ("d.csv", "excel", ["Author", "Content"])],
+)
+def test_a_quoted_cell_may_be_longer_than_the_opening(sh, name, dialect, header):
+    rows = [(label, 'He said "no",\nand left.\n' * 4000 + "End") for label in "xy"]
+    csv.writer(text := io.StringIO(), dialect).writerows([header, *rows])
+    assert labelled(sh.write(name, text.getvalue())) == rows
+
+
 def test_quotes_in_plain_tsv_are_characters(sh):
     pairs = [("the", "cat"), ('"', "cat"), ('"', "dog"), ("of", '"'), ('"', '"'), ("a", "b")]
     for start in range(len(pairs)):

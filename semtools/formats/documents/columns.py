@@ -112,6 +112,9 @@ def text_candidates(names: Sequence[str], columns: Mapping[int, Column]) -> list
     """The columns of prose that are not far shorter than the longest; a usual name decides."""
     longest = max((column.mean_words for column in columns.values()), default=0)
     long = [at for at, column in columns.items() if 3 * column.mean_words > longest]
+    if not longest:
+        # The first text is longer than the opening, or there is none.
+        return [at for at in columns if names[at] in LIKE_TEXT]
     named = [at for at in long if names[at] in LIKE_TEXT and not columns[at].is_numeric]
     prose = [at for at in long if columns[at].is_prose and names[at] not in LIKE_CLASS]
     if len(prose) > 1 and (wordy := [at for at in prose if not columns[at].is_terse]):
@@ -184,7 +187,11 @@ def _only_label(
     source: Input, reading: ReadOptions, shown: list[str], free: dict[int, Column], has_label: bool
 ) -> int | None:
     names = list(map(column_name, shown))
-    named = [at for at, column in free.items() if names[at] in LIKE_CLASS and column.cells]
+    named = [
+        at
+        for at, column in free.items()
+        if names[at] in LIKE_CLASS and (column.cells or not source.is_short)
+    ]
     others = [
         at
         for at, column in free.items()

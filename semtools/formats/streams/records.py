@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.util import find_spec, module_from_spec
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -48,8 +48,6 @@ class Layout:
     # The header, or the first row of a table that has none, then some more rows.
     sample: list[Row]
     has_header: bool
-    # False for TSV in which a quote is a character like any other.
-    is_quoted: bool = True
 
     @property
     def header(self) -> list[str]:
@@ -98,8 +96,6 @@ def find_layout(
     layout = _layout(lines, is_header, "," if source.is_sheet else delimiters)
     if layout and not (layout.has_header or quiet):
         note_title(source, layout)
-    if layout and layout.delimiter == "\t" and _has_bare_quotes(lines, layout):
-        return replace(layout, is_quoted=False)
     return layout
 
 
@@ -107,14 +103,6 @@ def note_title(source: Source, layout: Layout) -> None:
     first = layout.sample[0].line
     if "".join(source.opening.split("\n", first)[: first - 1]).strip(' \t;,"'):
         note(f"{source.name}: taking what stands above line {first} as a title")
-
-
-def _has_bare_quotes(lines: list[str], layout: Layout) -> bool:
-    """Whether a row stands in the file just as it was read, with a quote that opens a cell."""
-    return any(
-        any(cell.startswith('"') for cell in cells) and lines[line - 1] == "\t".join(cells)
-        for line, cells in layout.sample
-    )
 
 
 def _layout(
@@ -182,7 +170,7 @@ def read_rows(source: Source, layout: Layout, keep_empty: bool = False) -> Itera
     # Every line of a Parquet file, and of a sheet of one column, is a row.
     every_line = source.has_header or (source.is_sheet and layout.width == 1)
     empty_mark = ("" if every_line else '"') if keep_empty else None
-    rows = _rows(source.lines(), layout.delimiter, first.line, empty_mark, layout.is_quoted)
+    rows = _rows(source.lines(), layout.delimiter, first.line, empty_mark)
     try:
         for row in islice(rows, layout.has_header, None):
             line, cells = row
@@ -201,7 +189,6 @@ def _rows(
     delimiter: str,
     start: int = 1,
     empty_mark: str | None = None,
-    is_quoted: bool = True,
 ) -> Iterator[Row]:
     """A blank row is left out unless its line holds `empty_mark`."""
     lines = islice(lines, start - 1, None)
@@ -209,10 +196,8 @@ def _rows(
         split = ((number, _split_spaces(line), line) for number, line in enumerate(lines))
     elif delimiter != "\t":
         split = _split_quoted(lines, delimiter)
-    elif is_quoted:
-        split = _split_tabs(lines)
     else:
-        split = ((number, line.split("\t"), line) for number, line in enumerate(lines))
+        split = _split_tabs(lines)
     for number, cells, text in split:
         if cells and (cells[0].strip() or "".join(cells).strip()):
             yield Row(number + start, cells)
