@@ -8,7 +8,6 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.geometry import squared_lengths
-from semtools.kernels import kernel
 from semtools.runtime.progress import task
 from semtools.runtime.threads import even_parts
 
@@ -68,11 +67,16 @@ def ward_tree(points: Array) -> Array:
         while len(alive := np.flatnonzero(forest.sizes)) > 1:
             centres, rarities = forest.centres[alive].astype(dtype), 1 / forest.sizes[alive]
             squares, rarities = squared_lengths(centres), rarities.astype(dtype)
+            # With these two more columns, a product of rows is their squared distance.
+            ones = np.ones_like(squares)
+            targets = np.column_stack([-2 * centres, ones, squares]).T
             seekers = np.flatnonzero(is_stale[alive])
             for start, stop in even_parts(len(seekers), max(_BLOCK_CELLS // len(alive), 128)):
                 block = seekers[start:stop]
-                prices = centres[block] @ centres.T
-                _price(block, squares, rarities, prices)
+                # What each merge would add to the inertia.
+                prices = np.column_stack([centres[block], squares[block], ones[block]]) @ targets
+                prices /= rarities[block, None] + rarities
+                prices[np.arange(len(block)), block] = np.inf
                 found = prices.argmin(axis=1)
                 nearest[alive[block]] = alive[found]
                 costs[alive[block]] = prices[np.arange(len(block)), found]
@@ -86,15 +90,3 @@ def ward_tree(points: Array) -> Array:
             is_stale = is_merged | is_merged[nearest]
             advance(len(kept))
     return forest.tree()
-
-
-@kernel
-def _price(rows: Array, squares: Array, rarities: Array, prices: Array) -> None:
-    """From products of centres to what each merge would add to the inertia."""
-    for place in range(len(rows)):
-        square, rarity = squares[rows[place]], rarities[rows[place]]
-        for other in range(len(squares)):
-            product = prices[place, other]
-            gap = square + squares[other] - product - product
-            prices[place, other] = gap / (rarity + rarities[other])
-        prices[place, rows[place]] = np.inf
