@@ -40,6 +40,7 @@ def test_every_format_has_a_reader_or_a_way_out():
         (zipped({"a.txt": "one"}), "a zip archive, not text; unpack it with unzip"),
         (tar("w"), "a tar archive, not text; unpack it with tar -xf"),
         (tar("w:gz"), "a tar archive"),
+        (b"my own texts here".ljust(257, b"\0") + b"ustar\0", "a tar archive"),
         (
             zipped({"mimetype": "application/epub+zip"}),
             "an EPUB book, not text; convert it with pandoc",

@@ -215,7 +215,9 @@ def _marked(source: Source) -> Format | None:
 
 def detect(source: Source, reading: ReadOptions) -> Format:
     """The format of a file that may hold documents."""
-    found = _marked(source) or _first((OUR_TABLE,) if source.is_sheet else LIKELY, source)
+    found = None
+    if not shapes.begins_as_prose(source):
+        found = _marked(source) or _first((OUR_TABLE,) if source.is_sheet else LIKELY, source)
     if found is ARFF and shapes.has_arff_text(source, reading.fields):
         return ARFF._replace(documents="arff:read_arff")
     if found:

@@ -20,6 +20,8 @@ VECTORS_HEADER = re.compile(r"(\d{1,18}) (\d{1,18}) *\n")
 FLOAT = re.compile(r"(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf)")
 _TEXT_COLUMN = re.compile(r'(?:text|meti\u0307?n)[ "]*[\t;,\n]')
 _FIRST_CELL = re.compile(r"\s*+(?:[^\t;,\n]{0,40}[;,]|[^\t\n]*\t)")
+_THREE_WORDS = re.compile(r"\s*+(?!WEBVTT)(?:[^\W\d][\w'’.,-]*+ ){3}")
+_TWO_NUMBERS = re.compile(r"\d[\t;, ]+[-\d]")
 _CELL_MARK = re.compile(r"[\t;, ]+")
 _NAME = r"[^\t\n ]+(?: [^\t\n ]+){0,5} *"
 _TRIPLE = rf" *{_NAME}\t *{_NAME}\t\d[-+\d.,eE]*(\n+|\Z)"
@@ -31,6 +33,7 @@ _COUNTS = re.compile(
 )
 _TAG = re.compile(r"<[/!?]?[\w-].*>\s*")
 _ROWS_JUDGED = 20
+_LONGEST_ROW_NAME = 120
 
 
 def trailing_numbers(line: str) -> int:
@@ -59,6 +62,12 @@ def may_be_vectors(source: Source) -> bool:
     return bool(widths) and widths[0] > 0 and not is_counts and "\t" not in lines[0]
 
 
+def begins_as_prose(source: Source) -> bool:
+    """With three words, as no signature does. That spares a folder's files the tests for them."""
+    is_unmarked = source.suffix in ("", ".txt") and b"\0" not in source.head[:512]
+    return is_unmarked and bool(_THREE_WORDS.match(source.opening))
+
+
 def is_vectors(source: Source) -> bool:
     """Surely so, where `may_be_vectors` chooses only among tables."""
     number = r" -?\d+\.\d+(e-?\d+)?"
@@ -72,7 +81,7 @@ def is_vectors(source: Source) -> bool:
 def is_numbers(source: Source) -> bool:
     """Lines 2 to 4 are mostly numbers. Whole numbers between spaces may be the ids of words."""
     lines = [line for line in source.opening[:8192].split("\n", 4)[1:4] if line]
-    if not lines or not lines[0].rstrip('" ')[-1:] or not re.search(r"\d[\t;, ]+[-\d]", lines[0]):
+    if not lines or not _TWO_NUMBERS.search(lines[0], 0, _LONGEST_ROW_NAME):
         return False
     for line in lines[: max(1, len(lines) - (len(source.opening) > 8192 and len(lines) < 3))]:
         cells = _CELL_MARK.split(line.strip())
@@ -121,7 +130,10 @@ def is_features(source: Source, fields: Fields) -> bool:
 
 def names_text(source: Source, fields: Fields) -> bool:
     """A header names the text column, and the rows match it."""
-    if not fields.text and not _TEXT_COLUMN.search(source.opening[:1000].lower()):
+    start = source.opening[:1000].lower()
+    if not fields.text and not (
+        ("text" in start or "meti" in start) and _TEXT_COLUMN.search(start)
+    ):
         return False
     layout = document_layout(source, fields)
     names = [column_name(fields.text)] if fields.text else TEXT
