@@ -30,11 +30,12 @@ from semtools.classification.classifiers import CLASSIFIERS, Hyperparameters
 from semtools.classification.dataset import Dataset
 from semtools.classification.explaining import top_features
 from semtools.classification.features import FEATURE_SETS, Limits
-from semtools.classification.model import Model
+from semtools.classification.model import NONE_OF_THESE, Model
 from semtools.classification.preparing import Choices, Examples
 from semtools.classification.recipes import RECIPE_NAMES
 from semtools.classification.training import train
 from semtools.classification.tuning import tuned
+from semtools.classification.verification import with_thresholds
 from semtools.errors import SemError, UsageError
 from semtools.formats.models import read_model
 from semtools.formats.streams.sinks import STANDARD_OUTPUT
@@ -66,6 +67,7 @@ def classify(
     cost: Annotated[float | None, Between(1e-6, 1e6)] = None,
     min_count: Count = None,
     unlabelled: Table | Texts = None,
+    open: bool = False,
     folds: Annotated[int | None, Between(0)] = None,
     save: File | None = None,
     test: Table | Texts = None,
@@ -97,7 +99,7 @@ def classify(
         tuning = {"neighbours": neighbours, "cost": cost, "min_count": min_count, "folds": folds}
         rest = {"save": save, "max_words": max_words, "vocab": vocab, "seed": seed or None}
         needs = "to training, not with --model"
-        refuse_unless(False, needs, **training, **tuning, **rest, unlabelled=unlabelled)
+        refuse_unless(False, needs, **training, **tuning, **rest, unlabelled=unlabelled, open=open)
         return _apply(model, opener, items, asked)
     chosen = list(CLASSIFIERS) if "all" in names_in(classifier) else names_in(classifier) or ["svm"]
     refuse_unheeded("--classifier", CLASSIFIERS, chosen, cost=cost, neighbours=neighbours)
@@ -107,10 +109,10 @@ def classify(
         Limits(min_count, max_words),
         Hyperparameters(cost, neighbours or 1, seed),
     )
-    choices = Choices(chosen, names_in(features), limits, hyperparameters, sampling)
+    choices = Choices(chosen, names_in(features), limits, hyperparameters, sampling, open)
     if choices.recipe_name and len(choices.feature_sets) > 1:
         raise UsageError(f"--features {choices.recipe_name} is a whole recipe; give it alone")
-    return _learn(opener.examples(items, choices, space, others), opener, asked)
+    return _learn(opener.examples(items, choices, space, others), opener, asked, open)
 
 
 @dataclass(frozen=True)
@@ -168,8 +170,8 @@ def _apply(stored: Model | File, opener: Opener, inputs: list[Any], asked: _Aske
     blocks = opener.matching(inputs or asked.tests, model.schema, "the model")
     if asked.tests or asked.report:
         kind, blocks = _report_on(blocks, asked, 1)
-        outcome = validation.tested([model], blocks, asked.ranks(len(model.classes), kind))
-        return Report.of(asked.columns(outcome, kind, model.classes))
+        outcome = validation.tested([model], blocks, asked.ranks(len(model.verdicts), kind))
+        return Report.of(asked.columns(outcome, kind, model.verdicts))
     first = next(parts := _predictions(model, blocks, asked))
     rows = ([column for _, column in part] for part in chain([first], parts))
     return Report([name for name, _ in first], rows)
@@ -179,12 +181,12 @@ def _predictions(
     model: Model, blocks: Iterable[Dataset], asked: _Asked
 ) -> Iterator[reports.Report]:
     named: list[str] = []
-    unfamiliar, ranks = 0, asked.ranks(len(model.classes), "rows")
+    unfamiliar, ranks = 0, asked.ranks(len(model.verdicts), "rows")
     for block in blocks:
         outcome = validation.predictions([model], block, np.arange(len(block)), ranks, scored=False)
         named += outcome.ids[outcome.is_unfamiliar][: _NAMED_IN_A_NOTE - len(named)].tolist()
         unfamiliar += int(outcome.is_unfamiliar.sum())
-        yield asked.columns(outcome, "rows", model.classes, with_labels=False)
+        yield asked.columns(outcome, "rows", model.verdicts, with_labels=False)
     validation.note_unfamiliar(named, unfamiliar)
 
 
@@ -203,7 +205,7 @@ def _report_on(
     return "rows", iter(opening)
 
 
-def _learn(examples: Examples, opener: Opener, asked: _Asked) -> Report:
+def _learn(examples: Examples, opener: Opener, asked: _Asked, is_open: bool) -> Report:
     """Saves the model, if asked to, only once nothing else can fail."""
     schema, dataset, rows, labels = (
         examples.schema,
@@ -217,6 +219,9 @@ def _learn(examples: Examples, opener: Opener, asked: _Asked) -> Report:
         tests = opener.matching(asked.tests, schema, "the training set")
         kind, tests = _report_on(tests, asked, len(examples.options.blocks))
     options = tuned(examples.options, dataset, rows, classes, bool(asked.save) or kind == "rows")
+    if is_open:
+        options = with_thresholds(options, dataset, rows, labels)
+        names = np.append(names, NONE_OF_THESE)
     needs_all_rows = tests or asked.save or kind == "features"
     models = list(train(options, schema, dataset, rows, labels, True)) if needs_all_rows else []
     ranks = asked.ranks(len(names), kind)

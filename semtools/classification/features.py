@@ -196,6 +196,7 @@ FEATURE_SETS = {
     "tfidf": [_logs("words", idf_power=1)],
     "chars": [_logs("chars3", idf_power=0), _logs("chars4", idf_power=0)],
     "shapes": [_logs("shapes5", idf_power=1)],
+    "frames": [_logs("frames4", idf_power=0)],
     "prefixes": [_logs("prefixes", idf_power=1)],
     "pairs": [_logs("pairs", idf_power=0)],
     "frequent": [Block("words", _frequent)],

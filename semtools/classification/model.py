@@ -15,6 +15,7 @@ from semtools.classification.linear import Linear, SparseLinear
 from semtools.runtime.threads import even_parts, parallel_map
 from semtools.sparse.csr import Csr
 
+NONE_OF_THESE = "?"
 _ROWS_AT_A_TIME = 256
 
 
@@ -53,9 +54,29 @@ def _log_lengths(lengths: Array) -> Csr:
     return Csr.full(np.log1p(np.nan_to_num(lengths).clip(0))[:, None].astype(np.float32))
 
 
+def leads(scores: Array) -> Array:
+    """How far each row's best score is above the mean of its others."""
+    return (scores.max(axis=1) - scores.mean(axis=1)) * scores.shape[1] / (scores.shape[1] - 1)
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """The least lead that names a class, for texts of these lengths and, smoothly, between them."""
+
+    lengths: Array
+    leads: Array
+
+    def appended_to(self, scores: Array, lengths: Array | None, is_unfamiliar: Array) -> Array:
+        """The scores with one for NONE_OF_THESE, which wins where the lead is too small."""
+        sizes = np.log1p(self.lengths[:1] if lengths is None else np.nan_to_num(lengths).clip(0))
+        shortfalls = np.interp(sizes, np.log1p(self.lengths), self.leads) - leads(scores)
+        shortfalls[is_unfamiliar] = np.maximum(shortfalls[is_unfamiliar], 1e-4)
+        return np.column_stack([scores, scores.max(axis=1) + shortfalls])
+
+
 @dataclass(frozen=True)
 class Ranking:
-    """Rows by ranks: the best classes, as places in the model's, and what it says of each."""
+    """Rows by ranks: the best classes, as places in `verdicts`, and what is said of each."""
 
     classes: Array
     scores: Array
@@ -80,20 +101,29 @@ class Model:
     digests: Array | None = None
     # For a classifier that is not linear: each class's mean features, less those of the rest.
     contrasts: Linear | SparseLinear | None = None
+    threshold: Threshold | None = None
+
+    @property
+    def verdicts(self) -> list[str]:
+        return [*self.classes, NONE_OF_THESE] if self.threshold else self.classes
 
     def predict(self, dataset: Dataset, rows: Array, count: int = 1) -> Ranking:
+        is_unfamiliar = np.zeros(len(rows), bool)
+        if self.familiarity:
+            is_unfamiliar = self.familiarity.is_unfamiliar(dataset, rows)
+
         def part(span: tuple[int, int]) -> tuple[Array, ...]:
             scores = self.fitted.scores(encoded(self.encoders, dataset, rows[slice(*span)]))
             scores = scores.astype(np.float64)
+            if self.threshold:
+                lengths = None if dataset.lengths is None else dataset.lengths[rows[slice(*span)]]
+                scores = self.threshold.appended_to(scores, lengths, is_unfamiliar[slice(*span)])
             best, logs = _best(scores, count), log_softmax((self.sharpness or 0) * scores)
             return best, *(np.take_along_axis(values, best, 1) for values in (scores, logs))
 
         parts = parallel_map(part, even_parts(len(rows), _ROWS_AT_A_TIME))
         best, scores, logs = map(np.concatenate, zip(*parts, strict=True))
-        is_unfamiliar = np.zeros(len(rows), bool)
-        if self.familiarity:
-            is_unfamiliar = self.familiarity.is_unfamiliar(dataset, rows)
         # No held-out text was like these, so nothing says how often the model is right on them.
-        logs[is_unfamiliar] = -np.log(len(self.classes))
+        logs[is_unfamiliar] = -np.log(len(self.verdicts))
         probabilities = None if self.sharpness is None else np.exp(logs).round(4)
         return Ranking(best, scores.round(4) + 0.0, probabilities, is_unfamiliar)

@@ -54,6 +54,7 @@ class Choices:
     limits: Limits
     hyperparameters: Hyperparameters
     sampling: Sampling | None = None
+    is_open: bool = False
 
     @property
     def recipe_name(self) -> str | None:
@@ -168,7 +169,8 @@ def _recipe(
     classes, seed = np.unique(labels, return_inverse=True)[1], choices.hyperparameters.seed
     is_raw = not held.source.corpus.tokenized
     # The first is taken if they cannot be compared.
-    names = ["books", "content"] if are_books else ["content", "style"]
+    names = ["verification", "content"] if choices.is_open else ["content", "style"]
+    names = ["books", "content"] if are_books else names
     candidates = [
         recipes.recipe_named(name, held.sizes[rows], classes.max() + 1, is_raw)
         for name in ([choices.recipe_name] if choices.recipe_name else names)

@@ -56,7 +56,7 @@ def read_dataset(
     raw = [name for name in schema.columns if name in FAMILIES and FAMILIES[name].needs_raw_text]
     if raw and text.corpus.tokenized:
         raise SemError(
-            "the features chars and shapes need raw text, and this is tokenised; "
+            "the features chars, shapes and frames need raw text, and this is tokenised; "
             "give the documents themselves, or train with other --features"
         )
     counting = partial(_counted, schema=schema, learning=learning)

@@ -24,7 +24,7 @@ _SHORT_TEXT_WORDS, _SMALL_CORPUS_WORDS = 60, 400_000
 _TRIAL_WORDS, _MOST_TRIAL_DOCUMENTS, _TRIAL_DOCUMENTS_A_CLASS = 120_000, 2000, 20
 _FEWEST_TRIAL_DOCUMENTS = 80
 
-RECIPE_NAMES = ("content", "style", "books")
+RECIPE_NAMES = ("content", "style", "books", "verification")
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,10 @@ def recipe_named(name: str, sizes: Array, class_count: int, is_raw: bool) -> Rec
         sets = ["chars", "shapes", "prefixes", "pairs"] + ["tfidf"] * (not is_raw)
         blocks = [block for each in sets for block in FEATURE_SETS[each]]
         return Recipe(name, [b for b in blocks if is_raw or not _is_raw(b.source)], cost=10)
+    if name == "verification":
+        # A questioned text is seldom on a training text's topic, which the trial cannot see.
+        blocks = [*recipe_named("style", sizes, class_count, is_raw).blocks]
+        return Recipe(name, blocks + FEATURE_SETS["frames"] * is_raw, cost=10, handicap=0.6)
     shares = {"words": 1, "prefixes": 1, "pairs": 0.7}
     if is_raw and (sizes.mean() <= _SHORT_TEXT_WORDS or sizes.sum() <= _SMALL_CORPUS_WORDS):
         shares |= {"chars4": 1, "shapes5": 0.5}

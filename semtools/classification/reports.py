@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.classification.model import NONE_OF_THESE
 from semtools.classification.validation import Outcome
 from semtools.errors import SemError
 from semtools.runtime.progress import counted, note, some
@@ -37,6 +38,12 @@ def _labelled(outcome: Outcome) -> Array:
     return is_scored
 
 
+def _truths(outcome: Outcome) -> Array:
+    if outcome.is_stranger is None:
+        return outcome.labels
+    return np.where(outcome.is_stranger, NONE_OF_THESE, outcome.labels)
+
+
 def _class_numbers(labels: Array, predicted: Array) -> tuple[Array, Array, Array]:
     names = sorted({*labels, *predicted})
     number = {name: place for place, name in enumerate(names)}
@@ -57,7 +64,7 @@ def _class_scores(labels: Array, predicted: Array) -> tuple[Array, Array, Array,
 
 def summary(outcome: Outcome) -> Report:
     rows = _labelled(outcome)
-    labels, scores = outcome.labels[rows], []
+    labels, scores = _truths(outcome)[rows], []
     for ranked in outcome.predicted.values():
         predicted = ranked[:, 0]
         hits = predicted[rows] == labels
@@ -65,7 +72,10 @@ def summary(outcome: Outcome) -> Report:
         if outcome.folds is not None:
             by_fold = [hits[outcome.folds == fold].mean() for fold in np.unique(outcome.folds)]
             spread = np.std(by_fold, ddof=1)
-        scores.append([hits.mean(), _class_scores(labels, predicted[rows])[3].mean(), spread])
+        names, _, _, f1, _ = _class_scores(labels, predicted[rows])
+        # "None of these" is no class. An accepted stranger costs a class its precision.
+        f1 = f1 if outcome.is_stranger is None else f1[names != NONE_OF_THESE]
+        scores.append([hits.mean(), f1.mean() if len(f1) else 0, spread])
     in_top = [
         (each[rows] == labels[:, None]).any(axis=1).mean() for each in outcome.predicted.values()
     ]
@@ -83,14 +93,14 @@ def _predicted(outcome: Outcome) -> Array:
 
 def by_class(outcome: Outcome) -> Report:
     rows = _labelled(outcome)
-    names, *rates, sizes = _class_scores(outcome.labels[rows], _predicted(outcome)[rows])
+    names, *rates, sizes = _class_scores(_truths(outcome)[rows], _predicted(outcome)[rows])
     named = zip(("precision", "recall", "f1"), map(_percent, rates), strict=True)
     return [("label", names), *named, ("total", sizes)]
 
 
 def confusion(outcome: Outcome) -> Report:
     rows = _labelled(outcome)
-    names, truths, guesses = _class_numbers(outcome.labels[rows], _predicted(outcome)[rows])
+    names, truths, guesses = _class_numbers(_truths(outcome)[rows], _predicted(outcome)[rows])
     counts = np.zeros((len(names), len(names)), np.int64)
     np.add.at(counts, (guesses, truths), 1)
     return [("label", names), *zip(names, counts, strict=True)]

@@ -29,6 +29,7 @@ from semtools.text.lexicon import Lexicon, Spans, padded
 from semtools.text.tokenizer import TokenBatch
 
 _SPACE, _NEWLINE = b" \n"
+_LONGEST_FRAME_WORD = 3
 _SHAPES = np.frombuffer(b"aA0", np.uint8)
 
 
@@ -70,6 +71,33 @@ def _respell(raw: Array, classes: Array, shapes: Array, text: Array) -> int:
     return size
 
 
+def _frames(batch: TokenBatch) -> bytes:
+    raw = _characters(batch, as_shapes=False)
+    text = np.empty(2 * len(raw), np.uint8)
+    return text[: _frame(padded(raw), character_classes(), _SHAPES, text)].tobytes()
+
+
+@kernel
+def _frame(raw: Array, classes: Array, shapes: Array, text: Array) -> int:
+    """Each word and each mark, followed by a space. A long word becomes a, A or 0, by its start."""
+    at = size = 0
+    while at < len(raw) - 8:
+        start, letters = at, 1
+        first, width = character(raw, at, classes)
+        at += width
+        while first <= DIGIT and character(raw, at, classes)[0] <= ACCENT:
+            at, letters = at + character(raw, at, classes)[1], letters + 1
+        if letters > _LONGEST_FRAME_WORD:
+            text[size], text[size + 1] = shapes[first], _SPACE
+            size += 2
+        elif raw[start] != _SPACE:
+            for step in range(at - start):
+                text[size + step] = raw[start + step]
+            text[size + at - start] = _SPACE
+            size += at - start + 1
+    return size
+
+
 def spelled_words(batch: TokenBatch, with_marks: bool = False) -> bytes:
     """Each token followed by a space. A document's end is the token `\\n`."""
     tokens = batch.tokens
@@ -79,22 +107,30 @@ def spelled_words(batch: TokenBatch, with_marks: bool = False) -> bytes:
 
 @dataclass(frozen=True)
 class Family:
-    """Runs of `length` units: characters if the family needs raw text, and otherwise tokens."""
+    """Runs of `length` units: characters, or tokens that are each followed by a space."""
 
     spell: Callable[[TokenBatch], bytes]
     length: int
     needs_raw_text: bool = False
     # If not 0, a term is cut to this many characters.
     letters: int = 0
+    by_character: bool = False
 
 
 FAMILIES = {
     "words": Family(spelled_words, 1),
     "prefixes": Family(spelled_words, 1, letters=5),
     "pairs": Family(partial(spelled_words, with_marks=True), 2),
-    "chars3": Family(partial(_characters, as_shapes=False), 3, needs_raw_text=True),
-    "chars4": Family(partial(_characters, as_shapes=False), 4, needs_raw_text=True),
-    "shapes5": Family(partial(_characters, as_shapes=True), 5, needs_raw_text=True),
+    "chars3": Family(
+        partial(_characters, as_shapes=False), 3, needs_raw_text=True, by_character=True
+    ),
+    "chars4": Family(
+        partial(_characters, as_shapes=False), 4, needs_raw_text=True, by_character=True
+    ),
+    "shapes5": Family(
+        partial(_characters, as_shapes=True), 5, needs_raw_text=True, by_character=True
+    ),
+    "frames4": Family(_frames, 4, needs_raw_text=True),
 }
 
 
@@ -105,7 +141,7 @@ class TermCounter:
         self._family, self._lexicon, self._learns = family, lexicon, learns
         self._count = DocumentCounter(np.float32)
         # The units that begin a term which the next batch ends.
-        self._carried = b" " * family.needs_raw_text
+        self._carried = b" " * family.by_character
 
     def __call__(self, batch: TokenBatch) -> Csr:
         """A row for each document that ends in this batch, its terms in order of appearance."""
@@ -120,11 +156,11 @@ class TermCounter:
         spelled = carried + (spelled.removeprefix(b" ") if carried.endswith(b" ") else spelled)
         text = padded(spelled)
         edges, ends = np.empty(len(spelled) + 1, np.int64), np.empty(spelled.count(b"\n"), np.int64)
-        units = _find_units(text, family.needs_raw_text, edges, ends)
+        units = _find_units(text, family.by_character, edges, ends)
         terms = max(units - family.length + 1, 0)
         self._carried = spelled[edges[max(terms, ends[-1] + 1 if len(ends) else 0)] :]
         stops = edges[family.length : family.length + terms]
-        spans = Spans(text, edges[:terms], stops if family.needs_raw_text else stops - 1)
+        spans = Spans(text, edges[:terms], stops if family.by_character else stops - 1)
         if family.letters:
             _shorten(spans, family.letters)
         return spans, ends

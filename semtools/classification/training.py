@@ -14,7 +14,7 @@ from semtools.classification.familiarity import Familiarity
 from semtools.classification.features import Block, Limits, fit_features
 from semtools.classification.fitted import FittedClassifier
 from semtools.classification.linear import Linear, SparseLinear, linear_model
-from semtools.classification.model import Baselines, Model
+from semtools.classification.model import Baselines, Model, Threshold
 from semtools.classification.recipes import Recipe
 from semtools.classification.unlabelled import UnlabelledSpace
 from semtools.runtime.threads import parallel_map
@@ -41,6 +41,8 @@ class TrainOptions:
     space_share: float = 0
     # By classifier: what its scores are multiplied by before the softmax.
     sharpness: dict[str, float] = field(default_factory=dict)
+    # By classifier, if it may say "none of these".
+    thresholds: dict[str, Threshold] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,7 @@ def train(
             familiarity=familiarity,
             digests=digests,
             contrasts=_contrasts(fit.training) if is_final and not is_linear else None,
+            threshold=options.thresholds.get(fit.classifier),
         )
 
 

@@ -12,7 +12,7 @@ from semtools.classification.dataset import Dataset, Schema
 from semtools.classification.duplicates import NO_DIGEST, near_copies
 from semtools.classification.folds import assign_folds, copies_in, tied_units, units_by_class
 from semtools.classification.labels import unified
-from semtools.classification.model import Model
+from semtools.classification.model import NONE_OF_THESE, Model
 from semtools.classification.training import TrainOptions, each_fold, train
 from semtools.errors import SemError
 from semtools.runtime.progress import counted, note, some, track
@@ -35,6 +35,8 @@ class Outcome:
     is_trained_on: Array
     # None for a test set.
     folds: Array | None = None
+    # Which rows are of none of the classes, if the classifiers may say so.
+    is_stranger: Array | None = None
 
 
 class TooFewToValidate(SemError):
@@ -62,10 +64,16 @@ def predictions(
     predicted, rankings = {}, []
     for model in models:
         # A fold may lack a class; then the last ranks name none.
-        names, missing = np.array([*model.classes, ""], object), max(count - len(model.classes), 0)
+        names, missing = (
+            np.array([*model.verdicts, ""], object),
+            max(count - len(model.verdicts), 0),
+        )
         rankings.append(model.predict(dataset, rows, count))
         predicted[model.classifier] = rankings[-1].classes
-    predicted |= model.baselines.predict(dataset, rows, count) if scored else {}
+    for name, best in model.baselines.predict(dataset, rows, count).items() if scored else ():
+        # No baseline says "none of these", so each may be a rank short.
+        short = rankings[0].classes.shape[1] - best.shape[1]
+        predicted[name] = np.pad(best, [(0, 0), (0, short)], constant_values=-1)
     first = rankings[0]
 
     def padded(values: Array, filler: float) -> Array:
@@ -119,7 +127,12 @@ def tested(
     outcome, classes = _merged(parts, slice(None)), models[0].classes
     labels = unified(outcome.labels.tolist(), models[0].schema.lang, classes)
     outcome = replace(outcome, labels=np.array(labels, object))
-    if unknown := sorted(set(labels) - {"", *classes}):
+    unknown = sorted(set(labels) - {"", *classes})
+    if models[0].threshold:
+        outcome = replace(outcome, is_stranger=np.isin(outcome.labels, np.array(unknown, object)))
+    if unknown and models[0].threshold:
+        note(f"test labels never trained on, for which {NONE_OF_THESE} is right: {some(unknown)}")
+    elif unknown:
         note(f"test labels never trained on, which can only be missed: {some(unknown)}")
     note_unfamiliar(outcome.ids[outcome.is_unfamiliar].tolist(), int(outcome.is_unfamiliar.sum()))
     if training and signatures:
@@ -161,8 +174,9 @@ def cross_validated(
     outcome = _merged(parts, folds.argsort(kind="stable").argsort())
     # Of even classes, the largest in the other folds is the scarcest in this one: too low a bar.
     largest = Counter(sorted(labels)).most_common(count)
-    outcome.predicted["majority"][:] = [label for label, _ in largest]
-    return replace(outcome, folds=folds)
+    outcome.predicted["majority"][:, : len(largest)] = [label for label, _ in largest]
+    is_stranger = np.zeros(len(rows), bool) if options.thresholds else None
+    return replace(outcome, folds=folds, is_stranger=is_stranger)
 
 
 def _folds(dataset: Dataset, rows: Array, labels: Array, count: int | None, seed: int) -> Array:

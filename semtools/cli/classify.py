@@ -9,6 +9,10 @@ each fold. The baseline majority always names the largest class, and length goes
 words alone. --report gives scores by class, the confusion matrix, each row's prediction, or the
 words that mark each class.
 
+With --open, a text whose best class does not stand out enough is given the class ?. The threshold
+is learnt by leaving training classes out. A test label never trained on is right when ? is
+predicted, and macro_f1 is over the known classes.
+
 Columns:
   classifier   a classifier or a baseline
   accuracy     the percentage classified correctly
@@ -28,6 +32,7 @@ Examples:
   sem-classify news/ --report confusion
   sem-classify train/ --test test/ --save model.npz
   sem-classify --model model.npz new.txt
+  sem-classify columns/ --open --test new.txt
   sem-classify --model model.npz --sample 20 --step 10 new.txt
   sem-traj -s space.npz columns/ | sem-classify --classifier all
   sem-classify space.npz --labels words.tsv --classifier knn
@@ -52,6 +57,7 @@ OPTIONS = {
         "C",
     ),
     "unlabelled": Option("Learn from these too, without their labels.", "INPUT"),
+    "open": Option("Predict ? for a text of none of the classes. A saved model keeps this."),
     "folds": Option("10 if unset, or fewer for small classes; 0 to --save without validating."),
     "save": Option("Save a model trained on all the input.", "FILE"),
     "test": Option("Score on this instead of on folds.", "INPUT"),

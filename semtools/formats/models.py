@@ -11,7 +11,7 @@ from semtools.classification.dataset import COUNTS, TABLE, WORDS, Schema
 from semtools.classification.encoders import Encoder
 from semtools.classification.familiarity import Familiarity
 from semtools.classification.fitted import expect
-from semtools.classification.model import Baselines, Model
+from semtools.classification.model import Baselines, Model, Threshold
 from semtools.classification.reading import SPACE_SOURCES
 from semtools.classification.terms import FAMILIES
 from semtools.formats.detection import NPZ
@@ -55,6 +55,8 @@ def write_model(sink: Sink, model: Model) -> None:
         arrays |= _rule_arrays("length", model.baselines.by_length)
     if model.contrasts:
         arrays |= _rule_arrays("contrasts", model.contrasts)
+    if model.threshold:
+        arrays |= _rule_arrays("threshold", model.threshold)
     if model.familiarity:
         known = np.searchsorted(used[WORDS], model.familiarity.words.kept_terms)
         arrays["known_words"] = known.astype(np.int32)
@@ -143,6 +145,13 @@ def _with_version_2(archive: Archive, model: Model, width: int) -> Model:
         digests = archive.array("digests").astype(np.uint64, casting="equiv").ravel()
     if about["contrasts"] in ("linear", "sparse-linear"):
         contrasts = _rule(archive, "contrasts", about["contrasts"], width, len(model.classes))
+    if "threshold_leads" in archive:
+        threshold = Threshold(archive.array("threshold_lengths"), archive.array("threshold_leads"))
+        expect(threshold.leads, threshold.leads.size or -1)
+        expect(threshold.lengths, threshold.leads.size)
+        if (np.diff(threshold.lengths, prepend=0) < 0).any() or len(model.classes) < 2:
+            raise ValueError("its threshold is impossible")
+        model = replace(model, threshold=threshold)
     return replace(
         model,
         recipe=str(about["recipe"]),
