@@ -51,6 +51,12 @@ def test_a_table_that_could_be_either_is_refused(sh, command):
     assert "distances or closeness" in sh.fails(command, TRIANGLE)
 
 
+def test_a_heat_map_calls_no_distance_a_similarity(sh):
+    assert "value: 0 " in sh("sem-plot --kind heatmap", TRIANGLE).out
+    pairs = "word1\tword2\tdistance\na\tb\t1.5\n"
+    assert "distance: 0 " in sh("sem-plot --kind heatmap", pairs).out
+
+
 def test_the_option_or_the_header_says_which(sh):
     assert clusters(sh("sem-cluster --distance given", TRIANGLE)) == [1, 1, 2]
     assert clusters(sh("sem-cluster --distance inverse", TRIANGLE)) == [1, 2, 1]

@@ -65,7 +65,7 @@ def cluster(
     """The cluster of each row of a table; with `sets`, the members of each cluster."""
     refuse_unless(senses is not None, "with --senses", neighbours=neighbours)
     refuse_unless(not score, "without --score", sets=sets)
-    tuning = given(
+    method_options = given(
         {
             "clusters": clusters,
             "covariance": covariance,
@@ -74,7 +74,7 @@ def cluster(
         }
     )
     if method:
-        refuse_unheeded("--method", methods.METHODS, [method], **tuning)
+        refuse_unheeded("--method", methods.METHODS, [method], **method_options)
     chosen = choose_rows(read_input(table, max_words), Selection(max_words, vocab, labels))
     if senses is not None:
         from semtools.clustering.senses import neighbours_of
@@ -83,13 +83,15 @@ def cluster(
         chosen = chosen.at(np.searchsorted(chosen.rows, near))
         # Senses are broader than the sets that a graph of frames gives, so compare whole rows.
         scale = scale or default_scale(chosen.table)
-    task = methods.Task(chosen.table, chosen.rows, chosen.labels, seed, scale, distance, **tuning)
+    task = methods.Task(
+        chosen.table, chosen.rows, chosen.labels, seed, scale, distance, **method_options
+    )
     classes = task.classes
     if score and classes < 2:
         raise SemError("--score needs rows of two classes or more; give them with --labels")
     is_graph = (senses or (holds_ties(chosen.table) and not task.distance_rule)) and not clusters
     method = method or ("communities" if is_graph else "kmeans")
-    refuse_unheeded("--method", methods.METHODS, [method], **tuning)
+    refuse_unheeded("--method", methods.METHODS, [method], **method_options)
     found = methods.cluster(task, method)
     sizes = np.bincount(found)[1:]
     if not clusters:

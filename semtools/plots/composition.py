@@ -8,6 +8,7 @@ from semtools.arrays import Array
 from semtools.clustering.consensus import branch_support, word_counts
 from semtools.clustering.hierarchy import leaf_order, merge_tree
 from semtools.clustering.points import SCALES, Observations
+from semtools.embedding.closeness import holds_distances
 from semtools.errors import SemError
 from semtools.plots.palette import (
     PLAIN,
@@ -107,23 +108,33 @@ def compose_heat_map(subject: Subject) -> HeatMap:
     part = table.restrict(subject.rows)
     if not table.is_square and len(table.columns) > _MOST_COLUMNS:
         part = _narrowed(part)
-    values = SCALES[subject.scale or "none"](part.dense(np.float64))
-    is_count = table.kind == "counts" and not subject.scale
+    # Beside the commonest words, all other frequencies would look like 0.
+    scale = subject.scale or ("standard" if table.feature_kind == "frequencies" else None)
+    values = SCALES[scale or "none"](part.dense(np.float64))
+    is_count = table.kind == "counts" and not scale
     is_logarithmic = is_count and 0 <= 100 * values.min() < values.max() - 100
     shapes = SCALES["unit"](np.log1p(np.abs(values))) if is_count else values
     order = leaf_order(merge_tree(shapes))
     if labels := subject.labels:
         order.sort(key=lambda row: natural_order(labels[row]))
     names = short_names([part.rows[row] for row in order])
-    units = {"counts": "count", "similarities": "similarity"}
     return HeatMap(
         values[order][:, order] if table.is_square else values[order],
         names,
         names if table.is_square else short_names(part.columns),
         key_for(labels and [labels[row] for row in order], np.arange(len(order))),
-        f"value ({subject.scale})" if subject.scale else units.get(table.kind, "value"),
+        f"value ({scale})" if scale else _unit(table),
         bool(is_logarithmic),
     )
+
+
+def _unit(table: Table) -> str:
+    if table.is_foreign and table.is_square and "measure" not in table.settings:
+        # It may hold distances, but drawing its cells does not need to know.
+        return "value"
+    if holds_distances(table):
+        return "distance"
+    return {"counts": "count", "similarities": "similarity"}.get(table.kind, "value")
 
 
 def _narrowed(table: Table) -> Table:

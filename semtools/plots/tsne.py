@@ -12,7 +12,7 @@ from semtools.runtime.progress import track
 from semtools.runtime.threads import even_parts, in_parts
 
 _PERPLEXITY = 30
-_STEPS, _EARLY_STEPS, _EXAGGERATION = 500, 125, 4
+_STEPS, _EARLY_STEPS, _EXAGGERATION = 500, 125, 2
 _PAIRS_A_PART = 1 << 21
 
 
