@@ -97,7 +97,9 @@ def _segments(job: Job, whole_documents: bool) -> Iterator[tuple[_Segment, bool]
         for piece in tokens.pieces(read, stop):
             filled += _take_places(piece, job.row_of, places[filled:])
         read, last = stop, filled
-        if read < len(tokens):
+        if read == len(tokens):
+            tokens.discard()
+        else:
             last = filled - margin
             if whole_documents:
                 last = filled - int((places[filled - 1 :: -1] == _BOUNDARY).argmax())

@@ -86,7 +86,12 @@ class SpillArray:
         return self._edges[-1]
 
     def __del__(self) -> None:
+        self.discard()
+
+    def discard(self) -> None:
+        """Give back its memory and its disk space. It keeps its length, but cannot be read."""
         self._budget.array_room += sum(p.nbytes for p in self._pieces if isinstance(p, np.ndarray))
+        self._pieces, self._spill = [], None
 
     @property
     def shape(self) -> tuple[int, ...]:

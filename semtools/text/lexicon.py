@@ -227,15 +227,21 @@ def _rehash(old: Array, new: Array) -> None:
                 new[slot, 0], new[slot, 1] = old[index, 0], old[index, 1]
 
 
+@inline
+def append_spelling(table: HashTable, word: int, separator: int, text: Array, at: int) -> int:
+    """Returns where the word and its separator end, and writes them unless `text` is empty."""
+    start, length = table.offsets[word], table.offsets[word + 1] - table.offsets[word]
+    if len(text):
+        for step in range(length - 1):
+            text[at + step] = table.spellings[start + step]
+        text[at + length - 1] = separator
+    return int(at + length)
+
+
 @kernel
 def _spell(table: HashTable, ids: Array, separator: int, text: Array) -> int:
     """Returns the length, and writes the text if there is one to write in."""
     at = 0
     for word in ids:
-        start, length = table.offsets[word], table.offsets[word + 1] - table.offsets[word]
-        if len(text):
-            for step in range(length - 1):
-                text[at + step] = table.spellings[start + step]
-            text[at + length - 1] = separator
-        at += length
+        at = append_spelling(table, word, separator, text, at)
     return at

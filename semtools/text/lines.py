@@ -8,7 +8,7 @@ import numpy as np
 
 from semtools.arrays import Array, running_sum
 from semtools.kernels import kernel
-from semtools.text.lexicon import HashTable, Lexicon
+from semtools.text.lexicon import HashTable, Lexicon, append_spelling
 
 _SPACE, _TAB, _LINE_FEED = b" \t\n"
 
@@ -57,12 +57,7 @@ def _spell_rows(table: HashTable, ids: Array, text: Array) -> int:
         first = at
         for word in ids[row]:
             if word >= 0:
-                start, length = table.offsets[word], table.offsets[word + 1] - table.offsets[word]
-                if len(text):
-                    for step in range(length - 1):
-                        text[at + step] = table.spellings[start + step]
-                    text[at + length - 1] = _SPACE
-                at += length
+                at = append_spelling(table, word, _SPACE, text, at)
         at += at == first
         if len(text):
             text[at - 1] = _LINE_FEED
