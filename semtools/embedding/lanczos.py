@@ -7,11 +7,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.embedding.panels import combine, inner_products, subtract_combinations
 from semtools.kernels import LANES
 from semtools.runtime.blas import blas_threads
 from semtools.runtime.memory import require_memory
 from semtools.runtime.progress import note, task
-from semtools.runtime.threads import even_parts, in_parts
+from semtools.sparse.products import aligned
 
 SortKey: TypeAlias = Callable[[Array], Array]
 
@@ -20,7 +21,6 @@ _SMALL = 900
 # Of a residual, relative to its eigenvalue. The eigenvalue's own error is about the square.
 _TOLERANCE = 0.02
 _MOST_RESTARTS = 40
-_WORDS_A_PART = 1 << 12
 
 
 @dataclass(frozen=True)
@@ -87,13 +87,14 @@ def _ranked_eigenpairs(matrix: Array, sort_key: SortKey) -> tuple[Array, Array]:
 class _Lanczos:
     def __init__(self, operator: Operator, capacity: int, seed: int) -> None:
         self._operator, self._rng = operator, np.random.default_rng(seed)
-        self._basis = np.empty((capacity, operator.size), operator.dtype)
+        # The panel after the filled columns is the next to be multiplied.
+        self._basis = aligned((capacity // LANES + 1, operator.size, LANES), operator.dtype)
         # The operator within the basis; only the upper triangle is kept.
         self._projected = np.zeros((capacity, capacity))
         self._filled = 0
-        # In exact arithmetic, the next product is orthogonal to the basis before this row.
+        # In exact arithmetic, the next product is orthogonal to the basis before this column.
         self._coupled = 0
-        self._block = self._orthonormal(self._random_columns(LANES), 1)
+        self._append(self._random_columns(LANES), 1)
 
     def solve(self, count: int, sort_key: SortKey) -> Spectrum:
         lowest, restarts = 0.0, 0
@@ -103,7 +104,7 @@ class _Lanczos:
                 advance(1)
                 filled = self._filled
                 # A check costs a dense eigenproblem, so it is made at every other step.
-                if filled < 2 * count + LANES or (len(self._basis) - filled) % (2 * LANES):
+                if filled < 2 * count + LANES or (len(self._projected) - filled) % (2 * LANES):
                     continue
                 values, ritz_vectors = _ranked_eigenpairs(
                     self._projected[:filled, :filled], sort_key
@@ -119,77 +120,67 @@ class _Lanczos:
                 if restarts == _MOST_RESTARTS:
                     note("the last dimensions are nearly tied and did not settle; try a lower -d")
                     break
-                if filled == len(self._basis):
+                if filled == len(self._projected):
                     # The far end of the spectrum is kept too, so that `lowest` goes on improving.
                     kept = np.r_[: LANES * (3 * count // (2 * LANES) + 2) - 1, filled - 1]
                     self._restart(values[kept], ritz_vectors[:, kept])
                     restarts += 1
-        vectors = np.empty((self._operator.size, count), self._basis.dtype)
-        self._combined(ritz_vectors[:, :count], vectors.T)
+        panels = self._combined(ritz_vectors[:, :count])
+        vectors = np.hstack([*panels[:-1], panels[-1, :, : count - LANES * (len(panels) - 1)]])
         return Spectrum(values[:count], vectors, lowest)
 
     def _extend(self) -> Array:
-        """Add the waiting block to the basis. Reritz_vectors how its product leaves the basis."""
+        """Add the waiting panel to the basis, and return how its product leaves the basis."""
         start, stop = self._filled, self._filled + LANES
-
-        def store(first: int, last: int) -> None:
-            self._basis[start:stop, first:last] = self._block[first:last].T
-
-        in_parts(store, even_parts(self._operator.size, _WORDS_A_PART))
-        product = self._operator.times(self._block)
-        scale = float(np.linalg.norm(product[:, 0].astype(np.float64)))
+        product = np.ascontiguousarray(self._operator.times(self._basis[start // LANES]))
         self._projected[:stop, start:stop] = 0
         # The large parts go first, so that one pass over the whole basis removes the rest.
         for first in (self._coupled, 0):
-            self._projected[first:stop, start:stop] += _remove(self._basis[first:stop], product)
+            self._projected[first:stop, start:stop] += _remove(
+                self._basis[first // LANES : stop // LANES], product
+            )
         self._coupled, self._filled = start, stop
-        self._block = self._orthonormal(product, scale)
-        return _product(self._block.T, product)
+        return self._append(product, float(np.linalg.norm(self._projected[:stop, start])))
 
-    def _orthonormal(self, block: Array, scale: float) -> Array:
-        """Repeats while rounding may matter: when the block is skewed, or far below its scale."""
+    def _append(self, block: Array, scale: float) -> Array:
+        """Make the waiting panel an orthonormal basis of the block; return the block in it.
+
+        Repeats while rounding may matter: when the block is skewed, or far below its scale.
+        """
+        place = self._filled // LANES
+        waiting, source = self._basis[place : place + 1], block
         while True:
-            squares, axes = np.linalg.eigh(_product(block.T, block).astype(np.float64))
+            squares, axes = np.linalg.eigh(inner_products(source[None], source))
             floor = max(_noise(block.dtype) * squares[-1], 1e-30)
-            block = block @ (axes / np.sqrt(np.maximum(squares, floor))).astype(block.dtype)
+            combine(source[None], axes / np.sqrt(np.maximum(squares, floor)), waiting)
             if squares[0] > max(1e-2 * squares[-1], 1e-4 * scale**2, floor):
-                return block
+                return inner_products(waiting, block)
             # Directions that have died out, as in a matrix of low rank, start again at random.
-            is_dead = np.einsum("ij,ij->j", block, block) < _noise(block.dtype)
-            block[:, is_dead], scale = self._random_columns(int(is_dead.sum())), 1
-            _remove(self._basis[: self._filled], block)
+            source = waiting[0]
+            is_dead = np.einsum("ij,ij->j", source, source) < _noise(block.dtype)
+            source[:, is_dead], scale = self._random_columns(int(is_dead.sum())), 1
+            if place:
+                _remove(self._basis[:place], source)
 
     def _random_columns(self, count: int) -> Array:
         size = self._operator.size
         return self._rng.standard_normal((size, count), self._basis.dtype) / size**0.5
 
-    def _combined(self, ritz_vectors: Array, target: Array) -> None:
-        """Write these combinations of the basis into the target's rows."""
-        ritz_vectors = ritz_vectors.T.astype(self._basis.dtype)
-
-        def combine(start: int, stop: int) -> None:
-            target[:, start:stop] = ritz_vectors @ self._basis[: self._filled, start:stop]
-
-        in_parts(combine, even_parts(self._operator.size, _WORDS_A_PART))
+    def _combined(self, ritz_vectors: Array) -> Array:
+        """The first panels of the basis, overwritten by these combinations of it."""
+        panels = self._basis[: -(-ritz_vectors.shape[1] // LANES)]
+        combine(self._basis[: self._filled // LANES], ritz_vectors, panels)
+        return panels
 
     def _restart(self, values: Array, ritz_vectors: Array) -> None:
-        self._combined(ritz_vectors, self._basis[: len(values)])
+        kept = len(self._combined(ritz_vectors))
+        self._basis[kept] = self._basis[self._filled // LANES]
         self._projected[: len(values), : len(values)] = np.diag(values)
         self._coupled, self._filled = 0, len(values)
 
 
-def _product(wide: Array, tall: Array) -> Array:
-    """wide @ tall, summed over parts of the long side."""
-    spans = even_parts(len(tall), _WORDS_A_PART)
-    return np.sum(in_parts(lambda start, stop: wide[:, start:stop] @ tall[start:stop], spans), 0)
-
-
 def _remove(basis: Array, block: Array) -> Array:
-    """Take from the block's columns their parts along the basis's rows, and return those."""
-    parts = _product(basis, block)
-
-    def subtract(start: int, stop: int) -> None:
-        block[start:stop] -= basis[:, start:stop].T @ parts
-
-    in_parts(subtract, even_parts(len(block), _WORDS_A_PART))
+    """Take from the block's columns their parts along those of the basis, and return the parts."""
+    parts = inner_products(basis, block)
+    subtract_combinations(basis, parts, block)
     return parts

@@ -136,7 +136,7 @@ def zero_lanes(panel: Array) -> Any:
 
 def add_row(panel: Array, start: int, factor: float, sums: Any) -> Any:
     """sums + factor * panel[start : start + LANES], in the type of `sums`. Nothing is checked."""
-    return sums + sums.dtype.type(factor) * np.asarray(panel[start : start + LANES])
+    return sums + sums.dtype.type(factor) * np.asarray(panel).reshape(-1)[start : start + LANES]
 
 
 def store_row(panel: Array, row: int, sums: Any) -> None:

@@ -3,6 +3,7 @@
 A row's cells may come in any order, and are summed in that order whatever rows stand beside it.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -42,17 +43,25 @@ def times(matrix: Csr, block: Array) -> Array:
     return product
 
 
-def _packed(columns: Array, dtype: np.typing.DTypeLike) -> Array:
-    """A flat copy that starts on a cache line, and ends with room to read LANES numbers."""
-    size = (columns.size + LANES) * np.dtype(dtype).itemsize
+def aligned(shape: tuple[int, ...], dtype: np.typing.DTypeLike) -> Array:
+    """Zeros that start on a cache line, so that a row of a panel spans as few as it can."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     buffer = np.zeros(size + _CACHE_LINE, np.uint8)
-    panel = buffer[-buffer.ctypes.data % _CACHE_LINE :][:size].view(dtype)
+    return buffer[-buffer.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
+
+
+def _packed(columns: Array, dtype: np.typing.DTypeLike) -> Array:
+    """The columns flat, starting on a cache line, with room to read LANES numbers from each row."""
+    is_panel = columns.shape[1] == LANES and columns.dtype == dtype and columns.flags.c_contiguous
+    if is_panel and not columns.ctypes.data % _CACHE_LINE:
+        return columns.reshape(-1)
+    panel = aligned((columns.size + LANES,), dtype)
     panel[: columns.size].reshape(columns.shape)[:] = columns
     return panel
 
 
 def _times_panel(matrix: Csr, panel: Array, stride: int) -> Array:
-    product = np.empty((matrix.shape[0], LANES), matrix.dtype)
+    product = aligned((matrix.shape[0], LANES), matrix.dtype)
     in_parts(
         lambda start, stop: _multiply(Rows.of(matrix), panel, stride, start, stop, product),
         costed_parts(matrix.indptr, _CELLS_A_PART),
