@@ -17,6 +17,7 @@ from semtools.errors import SemError
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
 from semtools.runtime.memory import release_pages, require_memory
+from semtools.runtime.pipes import WIDE_PIPE_BYTES
 from semtools.runtime.spilling import SpillArray
 from semtools.runtime.threads import even_parts, in_parts
 
@@ -110,7 +111,10 @@ def _write_member(
     with archive.open(info, "w", force_zip64=True) as member:
         np.lib.format.write_array_header_1_0(member, header)
         for piece in array.pieces() if isinstance(array, SpillArray) else [array]:
-            member.write(np.ascontiguousarray(piece).reshape(-1).view(np.uint8).data)
+            raw = np.ascontiguousarray(piece).reshape(-1).view(np.uint8)
+            # A pipe's reader takes one part while the checksum of the next is made.
+            for start, stop in even_parts(len(raw), WIDE_PIPE_BYTES):
+                member.write(raw[start:stop].data)
 
 
 class _Seekable(io.RawIOBase):

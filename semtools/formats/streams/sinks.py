@@ -14,6 +14,7 @@ from semtools.errors import SemError, escaped
 from semtools.formats.streams.claims import claim
 from semtools.formats.streams.header import FAILURE_MARK
 from semtools.formats.streams.sources import suffix_of
+from semtools.runtime.pipes import WIDE_PIPE_BYTES, widen
 
 STANDARD_OUTPUT = "-"
 _DESCRIPTOR = re.compile(
@@ -157,6 +158,9 @@ class _Stream:
 
     def write(self, data: Any) -> int:
         rest = view = memoryview(data).cast("B")
+        # A user's pipes share an allowance, so only those that carry much are widened.
+        if self.attempted < 8 * WIDE_PIPE_BYTES <= self.attempted + len(view):
+            widen(self._descriptor)
         self.attempted += len(view)
         while rest:
             count = os.write(self._descriptor, rest)
