@@ -13,6 +13,7 @@ from semtools.classification.classifiers import CLASSIFIERS
 from semtools.classification.features import FEATURE_SETS
 from semtools.clustering.methods import METHODS
 from semtools.counting.contexts import COLUMNS, CONTEXTS
+from semtools.counting.keywords import SCORES as KEYWORD_SCORES
 from semtools.counting.phrase_scores import SCORES
 from semtools.embedding.distances import DISTANCES
 from semtools.plots.kinds import KINDS
@@ -40,6 +41,9 @@ def _documents(path: str, options: str, space: str) -> Iterator[Job]:
         "sem-cooc --context frame",
         "sem-phrases",
         "sem-phrases --join",
+        "sem-freq",
+        "sem-freq --forms",
+        "sem-kwic 'a*'",
         f"sem-embed --npz -s {space}",
         f"sem-traj --npz -s {space}",
     ):
@@ -55,6 +59,12 @@ def _text_variants(text: str, space: str, word: str) -> Iterator[Job]:
     commands += [f"sem-phrases --score {name}" for name in SCORES]
     commands += [f"sem-tokenize --stem {name}" for name in ("snowball", "prefix", "lemma")]
     commands += [f"sem-traj --npz --extended -s {space}", f"sem-sim -s {space} {word} --docs"]
+    commands += [f"sem-traj --npz --{name} -s {space}" for name in ("order", "flow")]
+    commands += [f"sem-freq --keywords --score {name}" for name in KEYWORD_SCORES]
+    commands += ["sem-freq --table --npz", "sem-freq --table --npz --sample 20 --max-words 100"]
+    commands += [f"sem-kwic {word}", f"sem-kwic --sort left {word}", f"sem-kwic --near 'a*' {word}"]
+    commands += ["sem-cooc --side right", "sem-tokenize --numbers fold --hyphens keep"]
+    commands += ["sem-classify", "sem-classify --open"]
     for command in commands:
         yield Job(f"{command} {text}", f"sem-tokenize {text}")
 
@@ -87,6 +97,7 @@ def _tables(names: dict[str, str], word: str) -> Iterator[Job]:
         "space": [
             f"sem-sim {word} -s",
             "sem-sim -k 10 -s",
+            f"sem-sim --against {names['space']} -s",
             *(f"sem-convert --to {name}" for name in WRITERS),
             *(f"sem-cluster --max-words 5000 --method {name}" for name in METHODS),
             *(f"sem-plot --format png --kind {name}" for name in KINDS),
@@ -163,6 +174,28 @@ def large_turkish(bench: Bench) -> None:
 
 def large_english(bench: Bench) -> None:
     _rank(bench, _variants(bench, "en", LARGE))
+
+
+def library(bench: Bench) -> None:
+    """Each function on strings and tables in memory, against its command on their files."""
+    for size in (SMALL, LARGE):
+        text = _slice(bench, "en", size)
+        space, counts = _space(bench, text), bench.made(f"{text}.w.npz", f"sem-cooc {text}")
+        calls = {
+            "tokenize(lines)": f"sem-tokenize {text}",
+            "cooc(lines)": f"sem-cooc {text}",
+            "phrases(lines)": f"sem-phrases {text}",
+            "freq(lines)": f"sem-freq {text}",
+            "kwic('the', lines)": f"sem-kwic the {text}",
+            "traj(lines, space=space)": f"sem-traj --npz -s {space} {text}",
+            "embed(lines, space=space)": f"sem-embed --npz -s {space} {text}",
+            f"embed(load('{counts}'))": f"sem-embed --npz {counts}",
+            "sim(space, top=10)": f"sem-sim -k 10 -s {space}",
+            "cluster(space)": f"sem-cluster {space}",
+            "plot(space).render('png')": f"sem-plot --format png {space}",
+        }
+        start = f"from semtools import *; lines, space = list(open('{text}')), load('{space}')"
+        _rank(bench, (Job(f'python -c "{start}; {call}"', line) for call, line in calls.items()))
 
 
 def shapes(bench: Bench) -> None:

@@ -107,6 +107,10 @@ class Pruning:
             ids, settings = np.flatnonzero(frequencies >= min_count), {"min-count": str(min_count)}
             if not len(ids):
                 raise SemError(f"no word occurs {min_count} times; lower --min-count")
+        if self.max_words and self.max_words < len(ids):
+            # Spelling and sorting are dear, so only the words that can be kept get that far.
+            least = np.partition(frequencies[ids], -self.max_words)[-self.max_words]
+            ids = ids[frequencies[ids] >= least]
         words = lexicon.words(ids)
         order = np.array(sorted(range(len(words)), key=words.__getitem__), np.int64)
         order = order[np.argsort(-frequencies[ids[order]], kind="stable")][: self.max_words]

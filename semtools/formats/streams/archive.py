@@ -16,6 +16,7 @@ from semtools.arrays import Array
 from semtools.errors import SemError
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
+from semtools.runtime import process
 from semtools.runtime.memory import release_pages, require_memory
 from semtools.runtime.pipes import WIDE_PIPE_BYTES
 from semtools.runtime.spilling import SpillArray
@@ -89,6 +90,9 @@ def write_archive(
     sink: Sink, about: Mapping[str, Any], arrays: Mapping[str, Array | SpillArray]
 ) -> None:
     """`about` holds at least `kind` and `settings`."""
+    if process.is_command:
+        # The same checksum in a quarter of the time. A library must leave zipfile as it is.
+        vars(zipfile)["crc32"] = crc32
     stream: Any = _Forward(sink)
     members = {"semtools": json_array({"version": FORMAT_VERSION, **about}), **arrays}
     with zipfile.ZipFile(stream, "w") as archive:
