@@ -27,6 +27,9 @@ def write_all(text: Path, folder: Path, lines: int) -> None:
         tokens = map(xml, re.findall(r"\w[\w']*|\S", line))
         return "<s>\n" + "".join(f"{token}\tNoun\t{token.lower()}\n" for token in tokens) + "</s>\n"
 
+    def annotated(word: str) -> str:
+        return f'<w lemma="{escape(word.lower())}" pos="N">{xml(word)}</w>'
+
     def clock(seconds: int) -> str:
         return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02},000"
 
@@ -37,8 +40,11 @@ def write_all(text: Path, folder: Path, lines: int) -> None:
         "a.jsonl", (json.dumps({"label": a, "text": b}, ensure_ascii=False) + "\n" for a, b in rows)
     )
     write("tei.xml", (f"<p>{xml(line)}</p>\n" for _, line in rows), "<TEI><text>", "</text></TEI>")
-    words = ("".join(f'<w pos="N">{xml(word)}</w>' for word in line.split()) for _, line in rows)
-    write("words.xml", (f"<s>{line}</s>\n" for line in words), "<TEI><text>", "</text></TEI>")
+    sentences = [f"<s>{''.join(map(annotated, line.split()))}</s>\n" for _, line in rows]
+    write("words.xml", sentences, "<TEI><text>", "</text></TEI>")
+    write("other_words.xml", sentences, "<book>", "</book>")
+    records = (f'<doc label="c{at % 7}">{line}</doc>' for at, line in enumerate(sentences))
+    write("record_words.xml", records, "<corpus>", "</corpus>")
     records = (f'<doc label="{label}"><text>{xml(line)}</text></doc>\n' for label, line in rows)
     write("records.xml", records, "<corpus>\n", "</corpus>")
     pages = enumerate("\n".join(article) for article in articles)

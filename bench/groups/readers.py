@@ -11,7 +11,10 @@ TOKENIZE = "sem-tokenize --lang tr {} > /dev/null"
 STREAMED = {
     "TEI": "tei.xml",
     "TEI with an element a word": "words.xml",
+    "TEI's lemmas": "words.xml --text-field lemma",
+    "other XML with an element a word": "other_words.xml",
     "XML records": "records.xml",
+    "XML records with an element a word": "record_words.xml",
     "vertical": "a.vrt",
     "WikiExtractor": "wiki_00",
     "SubRip": "a.srt",
@@ -65,6 +68,8 @@ def office(bench: Bench) -> None:
 def memory(bench: Bench) -> None:
     folders = _files(bench, "formats-quarter", ARTICLES // 4), _files(bench)
     for name, file in {"plain lines": "plain.txt", **STREAMED, "Word": "a.docx"}.items():
+        if "--" in file:
+            continue
         small, large = (
             bench.run(f"python -c 'path = \"{folder}/{file}\"; {READ_ONLY}'") for folder in folders
         )

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -27,10 +27,28 @@ def read_input(
     """At least `limit` rows, if it has so many."""
     if isinstance(table, Table):
         return table
+    if hasattr(table, "iterrows"):
+        return _read_frame(table, limit, read)
     if not isinstance(table, str | os.PathLike | None):
-        raise UsageError(f"a {type(table).__name__} is no table; give counts, a space or a Path")
+        raise UsageError(
+            f"a {type(table).__name__} is no table; give counts, a space, a data frame or a Path"
+        )
     with Source(os.fspath(table or STANDARD_INPUT)) as source:
         return read(source, limit)
+
+
+def _read_frame(
+    frame: Any, limit: int | None, read: Callable[[Source, int | None], Table]
+) -> Table:
+    """A pandas data frame, as its CSV file would be read."""
+    from tempfile import NamedTemporaryFile
+
+    with NamedTemporaryFile(suffix=".csv") as file:
+        has_names = frame.index.name is not None or frame.index.dtype.kind != "i"
+        frame.to_csv(file.name, index=has_names, index_label="")
+        with Source(file.name) as source:
+            source.name = "the data frame"
+            return read(source, limit)
 
 
 def open_table(table: TableInput, max_words: int | None = None) -> Table:

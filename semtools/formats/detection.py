@@ -67,6 +67,7 @@ _ZIPPED_WORKBOOK = _zipped(
 )
 _XML_START = r"(?s)\s*+(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
 _ARFF_START = r"(?i)(?:\s*%.*\n)*+\s*@relation\s"
+_TIME = r"\d+:\d\d:\d\d[,.]\d+"
 _PANDOC = "convert it with pandoc -t plain"
 _NO_TEXT = "move it away"
 _TO_CSV = "save it as CSV or Parquet"
@@ -168,10 +169,14 @@ LIKELY = (
     Format("XML", shapes.is_xml, documents="xml_documents:read_xml"),
     Format(
         "subtitles",
-        _opens(r"\s*+(WEBVTT\b|(\d+ *\n)?\d+:\d\d:\d\d[,.]\d+ *--> *\d)", ".srt", ".vtt"),
+        _opens(rf"\s*+(WEBVTT\b|(\d+ *\n)?{_TIME}( *--> *\d|,{_TIME}\n))", ".srt", ".vtt"),
         documents="subtitles:read_cues",
     ),
-    Format("subtitles", _opens(r"\s*\[Script Info\]"), documents="subtitles:read_dialogue"),
+    Format(
+        "subtitles",
+        _opens(r"\s*(\[Script Info\]|\{\d+\}\{\d+\})"),
+        documents="subtitles:read_dialogue",
+    ),
     Format("a notebook", _opens(r'\{\s*"cells": *\[', ".ipynb"), _PANDOC),
     Format("JSON", shapes.is_json, documents="json_records:read_json"),
     Format(
@@ -189,6 +194,7 @@ LIKELY = (
         "write its leaves as lines of text",
     ),
 )
+_TAGGED = Format("tagged words", shapes.is_tagged_words, documents="tagged:read_tagged_words")
 _FASTTEXT = Format("fastText lines", shapes.is_fasttext, documents="fasttext:read_fasttext")
 
 
@@ -227,6 +233,8 @@ def detect(source: Source, reading: ReadOptions) -> Format:
         return _FASTTEXT
     if shapes.names_text(source, reading.fields):
         return DELIMITED
+    if not (is_declared or reading.pretokenized) and _TAGGED.test(source):
+        return _TAGGED
     # What follows is judged by shape alone, which --unit line overrides.
     if reading.unit != "line" or is_declared:
         if not reading.fields.text and NUMBERS.test(source):

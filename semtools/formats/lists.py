@@ -38,7 +38,10 @@ def read_fields(path: str, shape: str, *fields: tuple[str, ...]) -> tuple[Source
     with Source(path) as source:
         layout = list_layout(source, *fields)
         places = [place for field in fields if (place := layout.column(field)) is not None]
-        wanted = places if len(places) == len(fields) else range(len(fields))
+        # The first column of a data frame may only number its rows.
+        first = int(layout.header[:1] == [""] and layout.width > len(fields))
+        first = first if all(row.cells[0].isdecimal() for row in layout.body) else 0
+        wanted = places if len(places) == len(fields) else range(first, first + len(fields))
         rows = []
         for line, cells in read_rows(source, layout):
             if max(wanted) >= len(cells):

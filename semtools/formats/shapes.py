@@ -13,12 +13,12 @@ from semtools.formats.documents.columns import (
     text_candidates,
 )
 from semtools.formats.documents.options import Fields
-from semtools.formats.streams.records import Layout, column_name, find_layout, is_number
+from semtools.formats.streams.records import Layout, Row, column_name, find_layout, is_number
 from semtools.formats.streams.sources import Source
 
 VECTORS_HEADER = re.compile(r"(\d{1,18}) (\d{1,18}) *\n")
 FLOAT = re.compile(r"(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf)")
-_TEXT_COLUMN = re.compile(r'(?:text|meti\u0307?n)[ "]*[\t;,\n]')
+_TEXT_COLUMN = re.compile(r'(?:text|meti\u0307?n)(?:[ "]*[\t;,|\n]|" ")')
 _FIRST_CELL = re.compile(r"\s*+(?:[^\t;,\n]{0,40}[;,]|[^\t\n]*\t)")
 _THREE_WORDS = re.compile(r"\s*+(?!WEBVTT)(?:[^\W\d][\w'’.,-]*+ ){3}")
 _TWO_NUMBERS = re.compile(r"\d[\t;, ]+[-\d]")
@@ -32,6 +32,8 @@ _COUNTS = re.compile(
     r'|"?(word)?"?(?P<mark>[\t;,])(?P<first>[^\t;,\n]+)(?P=mark).*\n(?P=first)(?P=mark)(?![^\W\d])'
 )
 _TAG = re.compile(r"<[/!?]?[\w-].*>\s*")
+_TAGGED_TOKEN = re.compile(r"\S++((\t\S++)+|( \S++){1,4})\n")
+_TAGGED_WORDS = re.compile(r"\s*+(?:\S{1,40}[/_][^\s/_]{1,12}\s++){8}")
 _ROWS_JUDGED = 20
 _LONGEST_ROW_NAME = 120
 
@@ -107,7 +109,8 @@ def is_features(source: Source, fields: Fields) -> bool:
         return True
     layout = find_layout(source, lambda cells: False, "\t;, ", quiet=True)
     header = list(map(column_name, layout.sample[0].cells)) if layout else []
-    if not {*TEXT, "tokens"}.isdisjoint(header):
+    text = next((at for at, name in enumerate(header) if name in (*TEXT, "tokens")), None)
+    if layout and text is not None and not _counts_a_word(layout.sample[1:], text):
         return False
     if not source.is_sheet and may_be_vectors(source):
         # Prose too may end a line with a number, but not every line.
@@ -137,10 +140,18 @@ def names_text(source: Source, fields: Fields) -> bool:
         return False
     layout = document_layout(source, fields)
     names = [column_name(fields.text)] if fields.text else TEXT
-    if not layout or layout.width == 1 or layout.column(names) is None:
+    if not layout or layout.width == 1 or (text := layout.column(names)) is None:
+        return False
+    if not fields.text and _counts_a_word(layout.body, text):
         return False
     is_named = layout.column(("id", "group", "grup", *LABEL)) is not None
     return are_headings(layout.sample[0].cells) and (is_named or _evenness(layout) >= 0.5)
+
+
+def _counts_a_word(rows: list[Row], place: int) -> bool:
+    """In a document-term matrix, `text` is a word like any other."""
+    cells = [row.cells[place] for row in rows[:_ROWS_JUDGED] if len(row.cells) > max(place, 2)]
+    return bool(cells) and all(map(is_number, cells))
 
 
 def is_rows(source: Source) -> bool:
@@ -218,19 +229,24 @@ def is_vertical(source: Source) -> bool:
         return False
     lines = [line for line in source.opening.split("\n", 500)[:500] if line.strip()]
     tokens = [line for line in lines if not _TAG.fullmatch(line)]
-    has_unit = re.search(r"(?m)^<(text|doc|s|p)[ >]", source.opening)
-    words = sum(line.partition("\t")[0].count(" ") <= 2 * ("\t" in line) for line in tokens)
+    has_unit = re.search(r"(?m)^<(text|doc|s|sentence|p)[ >]", source.opening)
+    # A line that starts with a tab is indented XML.
+    words = sum(
+        line[0] != "\t" and line.partition("\t")[0].count(" ") <= 2 * ("\t" in line)
+        for line in tokens
+    )
     has_inline_tags = any(line.find("</", 1) > 0 for line in lines if "\t" not in line)
     return bool(
-        has_unit and not has_inline_tags and words >= max(2, 0.9 * len(tokens), 0.3 * len(lines))
+        has_unit and not has_inline_tags and words >= max(2, 0.9 * len(tokens), 0.2 * len(lines))
     )
 
 
 def is_tagged_tokens(source: Source) -> bool:
     """A vertical file with no tags, as taggers write: a token, a tab, a part of speech."""
-    if not re.match(r"\S+\t\S+(\t\S+)*\n", source.opening):
+    if not (first := _TAGGED_TOKEN.match(source.opening)):
         return False
-    rows = [line.split("\t") for line in source.opening.split("\n", 500)[:-1] if line]
+    mark = "\t" if "\t" in first[0] else " "
+    rows = [line.split(mark) for line in source.opening.split("\n", 500)[:-1] if line]
     if len(rows) < 5 or any(len(row) != len(rows[0]) or " " in row[0] for row in rows):
         return False
     has_tags = any(
@@ -238,6 +254,11 @@ def is_tagged_tokens(source: Source) -> bool:
         for column in columns_of(rows, len(rows[0]))[1:3]
     )
     return has_tags and any(row[0] in (".", "!", "?") for row in rows)
+
+
+def is_tagged_words(source: Source) -> bool:
+    """Each word has a tag after a slash or an underscore, and so has punctuation."""
+    return bool(_TAGGED_WORDS.match(source.opening) and re.search(r"\s[.,!?][/_]", source.opening))
 
 
 def is_xml(source: Source) -> bool:

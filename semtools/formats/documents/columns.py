@@ -1,17 +1,19 @@
 """Which column or field holds a document's text, label, id and group."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from semtools.formats.column_names import CLASS, GROUP, LIKE_CLASS, LIKE_TEXT, NO_CLASS, TEXT
+from semtools.formats.column_names import CLASS, GROUP, ID, LIKE_CLASS, LIKE_TEXT, NO_CLASS, TEXT
 from semtools.formats.documents.options import Fields, Input, ReadOptions
 from semtools.formats.streams.records import Layout, column_name, find_layout, is_number
 from semtools.formats.streams.sources import Source
 from semtools.runtime.progress import some
 
-_SETTLING_NAMES = {"id": ("id",), "label": CLASS, "group": GROUP, "text": TEXT}
-KNOWN_NAMES = {"id", *CLASS, *GROUP, *TEXT, *LIKE_TEXT, *LIKE_CLASS}
+_SETTLING_NAMES = {"id": ID, "label": CLASS, "group": GROUP, "text": TEXT}
+KNOWN_NAMES = {*ID, *CLASS, *GROUP, *TEXT, *LIKE_TEXT, *LIKE_CLASS}
+_BARRED_HEADER = re.compile(r"(?i)(?=.*\|)(?:\w++\|)*(?:text|metin)(?:\|\w++)*\n")
 # In words. A longer cell is a text.
 LONGEST_NAME = 4
 _LONGEST_HEADING = 3
@@ -75,7 +77,8 @@ def document_layout(source: Source, fields: Fields) -> Layout | None:
         # A number names a column that has no header.
         return any(column_name(cell) in names and not is_number(cell) for cell in cells[:200])
 
-    layout = find_layout(source, is_header, quiet=True)
+    has_bars = _BARRED_HEADER.match(source.opening)
+    layout = find_layout(source, is_header, "|" if has_bars else "\t;,", quiet=True)
     if layout is None or layout.has_header:
         return layout
     if is_header([source.opening.lstrip().partition("\n")[0]]):

@@ -1,4 +1,4 @@
-"""Lines of text between tags that need not be XML, as WikiExtractor writes them."""
+"""Text with tags that need not be XML: WikiExtractor's around lines, a tagger's after words."""
 
 import html
 import re
@@ -7,11 +7,19 @@ from collections.abc import Iterable, Iterator
 from semtools.corpus import TextBatch
 from semtools.formats.documents.batches import Head, record_keys, running_batches
 from semtools.formats.documents.options import ReadOptions
-from semtools.formats.documents.plain import Origin
+from semtools.formats.documents.plain import Origin, plain_batches
 from semtools.formats.streams.records import clean
 from semtools.formats.streams.sources import Source
 
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]+)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_PART_OF_SPEECH = re.compile(rb"(?<=\S)[/_][^\s/_]++(?!\S)")
+
+
+def read_tagged_words(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+    """`The/DT cat/NN`, or `The_DT cat_NN`."""
+    reading.note(source, "leaving out the words' tags; --pretokenized keeps them")
+    blocks = (_PART_OF_SPEECH.sub(b"", block) for block in source.blocks())
+    return plain_batches(blocks, origin, reading.unit or ("file" if reading.in_folder else "line"))
 
 
 def read_wikiextractor(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:

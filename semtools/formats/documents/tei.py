@@ -1,19 +1,17 @@
 """Documents in TEI: the text of each TEI element, with its id and label from the header."""
 
-import re
 from collections.abc import Iterator
 
 from semtools.formats.documents.batches import Head
-from semtools.formats.documents.markup import attribute_fields, feed, under_one_root
+from semtools.formats.documents.markup import attribute_fields, feed
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin
 from semtools.formats.documents.xml_text import ANY_DEPTH, XmlText, local_name
+from semtools.formats.documents.xml_words import xml_chunks
 from semtools.formats.streams.records import clean, column_name
 from semtools.formats.streams.sources import Source
 
 TEI_ROOTS = ("tei", "tei.2")
-# Annotated corpora have an element for each word, and the parser's calls for them cost the most.
-_PLAIN_WORD = re.compile(rb"<(?:w|pc)(?: [^<>\n]*+)?(?<!/)>([^<>]*+)</(?:w|pc)>")
 
 
 def tei_parts(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[Head | bytes]:
@@ -67,10 +65,7 @@ def tei_parts(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[
         return Head(name, "" if is_in_class and not given[1] else label, group)
 
     text = XmlText(source, reading, start, end, deepest=ANY_DEPTH, is_tei=True)
-    chunks = source.text()
-    if column_name(reading.fields.text or "") != "lemma":
-        chunks = (b" ".join(_PLAIN_WORD.split(chunk)) for chunk in chunks)
-    for _ in feed(source, text.parser, under_one_root(chunks)):
+    for _ in feed(source, text.parser, xml_chunks(source, reading)):
         yield from parts
         parts.clear()
         if text_depth:

@@ -13,45 +13,60 @@ from semtools.formats.documents.batches import Head, running_batches
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin
 from semtools.formats.documents.tagged import tagged_parts
+from semtools.formats.shapes import is_tagged_tokens
 from semtools.formats.streams.records import column_name
 from semtools.formats.streams.sources import Source
 from semtools.kernels import inline, kernel
 
 _DOCUMENT_TAG = re.compile(r"(?im)^<(doc|text|document|article|file)(?: .*)?>[ \t]*$")
-_COLUMN_NAMES = re.compile(r"#vrt positional-attributes: (.*?) *-->")
+# Failing those, such as <speech>: an element with attributes that opens before the first token.
+_OUTER_TAG = re.compile(r"(?:<.*\n)*?<(?!(?:corpus|p|paragraph|s|sentence|head) )(\w+) .*[^/]>\n<")
+_COLUMN_NAMES = re.compile(r"(?i)positional[- ]attributes: (.*?) *-->")
+_DOCUMENT_START = re.compile(rb"(?m)^-DOCSTART-.*")
 _ENTITIES = {b"&lt;": b"<", b"&gt;": b">", b"&quot;": b'"', b"&apos;": b"'", b"&amp;": b"&"}
-_TAB, _LINE_FEED, _SPACE, _OPEN, _CLOSE, _SLASH, _AT, _UNDERSCORE = b"\t\n <>/@_"
-_G, _H, _P, _S = b"ghps"
-_GLUE_LENGTH, _SHORT_END_LENGTH, _HEAD_END_LENGTH = map(len, ("<g />", "</p>", "</head>"))
+_TAB, _LINE_FEED, _SPACE, _OPEN, _CLOSE, _G, _AT, _UNDERSCORE = b"\t\n <>g@_"
+_GLUE_LENGTH = len("<g />")
 _STOPS = tuple(b".!?")
 # What ends a line of the running text.
-_SENTENCE_TAG, _PARAGRAPH_TAG, _BLANK_LINE, _FULL_STOP = range(4)
+_TAG, _BLANK_LINE, _FULL_STOP = range(3)
 
 
 class _Rules(NamedTuple):
     column: int
     ending: int
-    # How a document's tag starts; empty if there is none.
-    document_tag: Array
     pretokenized: int
+    # How these tags start; empty if there is none.
+    document_tag: Array
+    sentence_end: Array
+    paragraph_end: Array
+    heading_end: Array
 
 
 def read_vertical(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
     """Without tags for its texts, each sentence is a document."""
-    tag = found[1] if (found := _DOCUMENT_TAG.search(source.opening)) else ""
+    opening = source.opening
+    tag = found[1] if (found := _DOCUMENT_TAG.search(opening) or _OUTER_TAG.match(opening)) else ""
     unit = reading.unit or (None if tag or reading.in_folder else "line")
-    if "</p>" in source.opening and (unit == "paragraph" or "</s>" not in source.opening):
-        ending = _PARAGRAPH_TAG
-    elif "</s>" in source.opening:
-        ending = _SENTENCE_TAG
+    sentence = "</sentence" if "</sentence>" in opening else "</s"
+    paragraph = "</paragraph" if "<paragraph" in opening else "</p"
+    if f"{sentence}>" in opening or f"{paragraph}>" in opening:
+        ending = _TAG
     else:
-        ending = _BLANK_LINE if "\n\n" in source.opening.strip() else _FULL_STOP
-    start = np.frombuffer(f"<{tag}".encode() if tag else b"", np.uint8)
+        ending = _BLANK_LINE if "\n\n" in opening.strip() else _FULL_STOP
+    if unit == "paragraph" and f"{paragraph}>" in opening:
+        sentence = ""
+    starts = (f"<{tag}" if tag else "", sentence, paragraph, "</head")
     rules = _Rules(
-        _text_column(source, reading.fields.text), ending, start, int(reading.pretokenized)
+        _text_column(source, reading.fields.text),
+        ending,
+        int(reading.pretokenized),
+        *(np.frombuffer(start.encode(), np.uint8) for start in starts),
     )
+    is_spaced, has_starts = _is_spaced(source), "-DOCSTART-" in opening
 
     def running(block: bytes) -> bytes:
+        block = block.replace(b" ", b"\t") if is_spaced else block
+        block = _DOCUMENT_START.sub(b"", block) if has_starts else block
         lines = np.frombuffer(block if block.endswith(b"\n") else block + b"\n", np.uint8)
         # A document's tag may gain a line feed before it.
         text = np.empty(2 * len(lines), np.uint8)
@@ -60,6 +75,11 @@ def read_vertical(source: Source, origin: Origin, reading: ReadOptions) -> Itera
     reading = replace(reading, fields=replace(reading.fields, text=None))
     parts = tagged_parts(source, origin, reading, tag, map(running, source.blocks()))
     return running_batches(map(_unescaped, parts), origin, unit)
+
+
+def _is_spaced(source: Source) -> bool:
+    """The files of the CoNLL shared tasks part their columns with spaces."""
+    return "\t" not in source.opening and is_tagged_tokens(source)
 
 
 def _unescaped(part: Head | bytes) -> Head | bytes:
@@ -72,7 +92,8 @@ def _unescaped(part: Head | bytes) -> Head | bytes:
 def _text_column(source: Source, field: str | None) -> int:
     """The column, from 0, that has this name or number. Lemmas are told by their likeness."""
     name = column_name(field or "word")
-    rows = [line.split("\t") for line in source.opening.split("\n")[:2000] if "\t" in line]
+    mark = " " if _is_spaced(source) else "\t"
+    rows = [line.lower().split(mark) for line in source.opening.split("\n")[:2000] if mark in line]
     width = max(map(len, rows), default=1)
     declared = _COLUMN_NAMES.search(source.opening)
     if declared and name in (names := list(map(column_name, declared[1].split()))):
@@ -81,13 +102,14 @@ def _text_column(source: Source, field: str | None) -> int:
         return 0
     if name.isdecimal() and len(name) < 4 and 0 < int(name) <= width:
         return int(name) - 1
-    if name == "lemma" and width > 1:
-        alike = [
-            sum(at < len(row) and row[at][:2].lower() == row[0][:2].lower() for row in rows)
-            for at in range(1, width)
-        ]
-        if 2 * max(alike) > len(rows):
-            return 1 + alike.index(max(alike))
+    alike = [
+        at
+        for at in range(1, width)
+        if 2 * sum(at < len(row) and row[at][:2] == row[0][:2] for row in rows) > len(rows)
+    ]
+    if name == "lemma" and alike:
+        # A column of normalised spellings is alike too, but seldom differs from the word.
+        return max(alike, key=lambda at: 20 * sum(r[at:][:1] != r[:1] for r in rows) > len(rows))
     raise source.error(f"it has no column '{field}'; give --text-field a number up to {width}")
 
 
@@ -100,14 +122,14 @@ def _join_tokens(lines: Array, rules: _Rules, text: Array) -> int:
         while last > first and lines[last - 1] == _SPACE:
             last -= 1
         is_tag = last - first > 2 and lines[first] == _OPEN and lines[last - 1] == _CLOSE
-        if is_tag and _opens_document(lines, first, last, rules.document_tag):
+        if is_tag and _is_tag(lines, first, last, rules.document_tag):
             text[size] = _LINE_FEED
             size = _copy(lines, first, last, text, size + 1, _SPACE, _LINE_FEED)
         elif is_tag and lines[first + 1] == _G and last - first <= _GLUE_LENGTH:
             # Glue: the tokens on its two sides were written without a space.
             size -= size > 0 and text[size - 1] == _SPACE and not rules.pretokenized
         elif is_tag or first == last:
-            if _ends_line(lines, first, last, rules.ending):
+            if _ends_line(lines, first, last, rules):
                 text[size] = _LINE_FEED
                 size += 1
         else:
@@ -139,7 +161,7 @@ def _cell(lines: Array, start: int, column: int) -> tuple[int, int, int]:
 
 
 @inline
-def _opens_document(lines: Array, first: int, last: int, tag: Array) -> bool:
+def _is_tag(lines: Array, first: int, last: int, tag: Array) -> bool:
     if not 0 < len(tag) < last - first:
         return False
     for at in range(len(tag)):
@@ -149,14 +171,14 @@ def _opens_document(lines: Array, first: int, last: int, tag: Array) -> bool:
 
 
 @inline
-def _ends_line(lines: Array, first: int, last: int, ending: int) -> bool:
+def _ends_line(lines: Array, first: int, last: int, rules: _Rules) -> bool:
     """For a tag or a blank line."""
-    if first == last:
-        return ending == _BLANK_LINE
-    name = lines[first + 2] if lines[first + 1] == _SLASH else 0
-    if last - first == _SHORT_END_LENGTH:
-        return name == _P or (name == _S and ending != _PARAGRAPH_TAG)
-    return name == _H and last - first == _HEAD_END_LENGTH
+    return (
+        (first == last and rules.ending == _BLANK_LINE)
+        or _is_tag(lines, first, last, rules.sentence_end)
+        or _is_tag(lines, first, last, rules.paragraph_end)
+        or _is_tag(lines, first, last, rules.heading_end)
+    )
 
 
 @inline

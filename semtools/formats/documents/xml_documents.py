@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 
 from semtools.corpus import TextBatch
 from semtools.errors import SemError
-from semtools.formats.column_names import CLASS, GROUP, LIKE_CLASS, TEXT
+from semtools.formats.column_names import CLASS, GROUP, ID, LIKE_CLASS, TEXT
 from semtools.formats.documents.batches import (
     Head,
     Record,
@@ -26,14 +27,8 @@ from semtools.formats.documents.markup import (
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin
 from semtools.formats.documents.tei import TEI_ROOTS, tei_parts
-from semtools.formats.documents.xml_text import (
-    ANY_DEPTH,
-    BLOCKS,
-    PARAGRAPHS,
-    WORDS,
-    XmlText,
-    local_name,
-)
+from semtools.formats.documents.xml_text import ANY_DEPTH, BLOCKS, PARAGRAPHS, XmlText, local_name
+from semtools.formats.documents.xml_words import WORDS, wants_lemmas, xml_chunks
 from semtools.formats.streams.records import clean, column_name
 from semtools.formats.streams.sources import Source
 
@@ -50,7 +45,10 @@ def read_xml(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[T
     root = _opening_tree(source)
     is_tei = any(local_name(top.tag) in (*TEI_ROOTS, "teicorpus") for top in root)
     if not is_tei and (record := _record_element(root, source.is_short)):
-        return record_batches(source, origin, reading, _records(source, reading, *record))
+        records = _records(source, reading, *record)
+        if wants_lemmas(reading) and root.find(f".//{record[0]}/lemma") is None:
+            reading = replace(reading, fields=replace(reading.fields, text=None))
+        return record_batches(source, origin, reading, records)
     parts = tei_parts(source, origin, reading) if is_tei else _whole(source, origin, reading, root)
     return running_batches(parts, origin, reading.unit)
 
@@ -88,9 +86,11 @@ def _record_element(root: Element, is_whole: bool) -> tuple[str, int] | None:
             name, found = local_name(tag), [element for element in level if element.tag == tag]
             fields = {column_name(key) for key in found[0].attrib}
             is_labelled = not fields.isdisjoint((*CLASS, *LIKE_CLASS))
-            is_part = name in BLOCKS and name not in _RECORDS and not is_labelled and depth > 1
+            has_text_field = any(local_name(child.tag) in TEXT for child in found[0])
+            is_record = name in _RECORDS or is_labelled or has_text_field
+            is_part = name in BLOCKS and not is_record and depth > 1
             # The opening of a large file may end within its first record.
-            may_repeat = depth == 2 and not is_whole and (name in _RECORDS or is_labelled)
+            may_repeat = depth == 2 and not is_whole and is_record
             if (count > 1 or may_repeat) and 2 * sum(map(_size, found)) >= total:
                 return None if is_part or name in WORDS else (tag, depth)
     return None
@@ -105,7 +105,7 @@ def _records(source: Source, reading: ReadOptions, tag: str, depth: int) -> Iter
             return element.text or ""
         return "\n\n".join(filter(None, map(str.strip, text.of_tree(element).split("\n"))))
 
-    for element in _elements(source, depth):
+    for element in _elements(source, reading, depth):
         if element.tag != tag:
             left_out += _size(element)
             continue
@@ -128,7 +128,7 @@ def _records(source: Source, reading: ReadOptions, tag: str, depth: int) -> Iter
         reading.note(source, f"each <{tag}> is a document, and the text beside them is left out")
 
 
-def _elements(source: Source, depth: int) -> Iterator[Element]:
+def _elements(source: Source, reading: ReadOptions, depth: int) -> Iterator[Element]:
     """The elements at this depth, each forgotten once it is whole."""
 
     def whole(parent: Element, depth: int, is_open: bool) -> Iterator[Element]:
@@ -141,14 +141,14 @@ def _elements(source: Source, depth: int) -> Iterator[Element]:
             yield from whole(child, depth - 1, is_open and child is children[-1])
 
     parser, _builder, above = _tree_parser(source)
-    for _ in feed(source, parser, under_one_root(source.text(_TREE_BYTES))):
+    for _ in feed(source, parser, xml_chunks(source, reading, _TREE_BYTES)):
         yield from whole(above, depth + 1, is_open=True)
     yield from whole(above, depth + 1, is_open=False)
 
 
 def _field_names(reading: ReadOptions) -> set[str]:
     given = (column_name(name) for name in vars(reading.fields).values() if name)
-    return {"id", *CLASS, *LIKE_CLASS, *GROUP, *given}
+    return {*ID, *CLASS, *LIKE_CLASS, *GROUP, *given}
 
 
 def _whole(
@@ -186,7 +186,7 @@ def _whole(
 
     skipped = {local_name(tag) for tag in children} - {wanted}
     text = XmlText(source, reading, start, end, 0 if is_wanted else ANY_DEPTH, skipped=skipped)
-    for _ in feed(source, text.parser, under_one_root(source.text())):
+    for _ in feed(source, text.parser, xml_chunks(source, reading)):
         rest = text.take()
         yield "".join([*held, rest if is_wanted or is_inside else ""]).encode()
         held.clear()

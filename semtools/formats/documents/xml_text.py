@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from semtools.formats.documents.markup import xml_parser
 from semtools.formats.documents.options import ReadOptions
+from semtools.formats.documents.xml_words import WORDS, wants_lemmas
 from semtools.formats.streams.sources import Source
 
 
@@ -19,7 +20,6 @@ BLOCKS = PARAGRAPHS | _names(
     "castitem table row cell note figure front body back titlepart doctitle docauthor docimprint "
     "byline dateline salute signed opener closer trailer epigraph argument"
 )
-WORDS = _names("w pc tok token")
 _SPACED = WORDS | _names("lb pb cb br space gap pause forename surname")
 _INLINE = _names("a b i u em strong hi emph span sub sup c g name rs foreign")
 # Descriptions of the text, and what an edition does not take for its reading.
@@ -54,7 +54,7 @@ class XmlText:
         self._source, self._on_start, self._on_end, self._is_tei = source, on_start, on_end, is_tei
         self._skipped = _NOT_TEI_TEXT if is_tei else _NOT_TEXT
         self._skipped_at_top = skipped
-        self._lemmas = (reading.fields.text or "").lower() == "lemma"
+        self._lemmas = wants_lemmas(reading)
         self._parts: list[str] = []
         # For each open element, its name and what its end adds to the text.
         self._open: list[tuple[str, str]] = []

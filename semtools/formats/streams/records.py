@@ -2,16 +2,16 @@
 
 import re
 import unicodedata
-from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib.util import find_spec, module_from_spec
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from itertools import count, islice, repeat
+from typing import NamedTuple
 
-from semtools.formats.streams.header import declared_kind, split_settings
+from semtools.formats.streams.header import split_settings
 from semtools.formats.streams.sources import Source
+from semtools.formats.streams.splitting import QuotingError, Split, split_lines
 from semtools.runtime.progress import note
 
 _SAMPLE_ROWS = 200
@@ -19,20 +19,10 @@ _SAMPLE_LINES = 10 * _SAMPLE_ROWS
 _MOST_TITLE_ROWS = 8
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
-
-_SPACED_CELL = re.compile(r'"((?:[^"\\\s]|\\.)(?:[^"\\]|\\.)*)"(?!\S)|(\S+)')
-
-
-def _own_csv() -> Any:
-    """A copy of the csv parser for long cells: its limit belongs to all who import the module."""
-    spec: Any = find_spec("_csv")
-    module = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    module.field_size_limit(2**31 - 1)
-    return module
-
-
-_csv = _own_csv()
+# R's write.table quotes its headings and the row names, and puts no heading above those.
+_R_TABLE = re.compile(r'(?:"[^"\n]*"[ \t])*"[^"\n]*"\n"[^"\n]*"([ \t])\S')
+# R's write.csv and pandas number the rows under an empty heading.
+_NUMBERED_TABLE = re.compile(r'(?:"")?([,;\t])(?:[^,;\t\n]++\1)*[^,;\t\n]++\n"?\d+"?\1')
 
 
 class Row(NamedTuple):
@@ -48,6 +38,15 @@ class Layout:
     # The header, or the first row of a table that has none, then some more rows.
     sample: list[Row]
     has_header: bool
+    # Whether the file has no heading above its row names, so that an empty one was supplied.
+    is_from_r: bool = False
+
+    def with_corner(self) -> "Layout":
+        """With an empty first heading, if each row has one cell more than the header."""
+        if not self.has_header or {len(row.cells) for row in self.body} != {self.width + 1}:
+            return self
+        line, headings = self.sample[0]
+        return Layout(self.delimiter, [Row(line, ["", *headings]), *self.body], True, True)
 
     @property
     def header(self) -> list[str]:
@@ -93,6 +92,10 @@ def find_layout(
         lines.pop()
     if source.has_header:
         return Layout(",", rows, has_header=True) if (rows := _sample(lines, ",")) else None
+    if found := _R_TABLE.match(source.opening) or _NUMBERED_TABLE.match(source.opening):
+        exported = Layout(found[1], _sample(lines, found[1]), has_header=True).with_corner()
+        if exported.body and not exported.header[0]:
+            return exported
     layout = _layout(lines, is_header, "," if source.is_sheet else delimiters)
     if layout and not (layout.has_header or quiet):
         note_title(source, layout)
@@ -136,8 +139,9 @@ def _layout(
 
 def _sample(lines: list[str], delimiter: str) -> list[Row]:
     rows: list[Row] = []
-    with suppress(_csv.Error):
-        rows.extend(islice(_rows(lines, delimiter), _SAMPLE_ROWS))
+    with suppress(QuotingError):
+        split = (Row(number + 1, cells) for number, cells, _ in split_lines(lines, delimiter))
+        rows.extend(islice((row for row in split if not _is_blank(row.cells)), _SAMPLE_ROWS))
     return rows
 
 
@@ -169,102 +173,36 @@ def read_rows(source: Source, layout: Layout, keep_empty: bool = False) -> Itera
     line, last_name = first.line, first.cells[-1] if layout.has_header else None
     # Every line of a Parquet file, and of a sheet of one column, is a row.
     every_line = source.has_header or (source.is_sheet and layout.width == 1)
-    empty_mark = ("" if every_line else '"') if keep_empty else None
-    rows = _rows(source.lines(), layout.delimiter, first.line, empty_mark)
+    # R puts every string in quotes, headings too, so a bare NA is a missing value.
+    may_lack = layout.has_header and source.opening.startswith('"') and not source.is_sheet
     try:
-        for row in islice(rows, layout.has_header, None):
-            line, cells = row
+        for number, cells, text in islice(_split_from(source, layout), layout.has_header, None):
+            line = first.line + number
+            if may_lack and "NA" in cells and '"NA"' not in text:
+                cells = ["" if cell == "NA" else cell for cell in cells]
             # In one column, a cell that is like the header may well be data.
             is_like_header = len(cells) > 1 and cells[-1] == last_name
-            if not (is_like_header and list(map(clean, cells)) == list(map(clean, first.cells))):
-                yield row
-    except _csv.Error:
+            if _is_blank(cells):
+                if keep_empty and (every_line or '"' in text):
+                    yield Row(line, [])
+            elif not (is_like_header and list(map(clean, cells)) == list(map(clean, first.cells))):
+                yield Row(line, cells)
+    except QuotingError:
         raise source.error(
             "a quoted cell after this is not closed properly; mend it", line
         ) from None
 
 
-def _rows(
-    lines: Iterable[str],
-    delimiter: str,
-    start: int = 1,
-    empty_mark: str | None = None,
-) -> Iterator[Row]:
-    """A blank row is left out unless its line holds `empty_mark`."""
-    lines = islice(lines, start - 1, None)
-    if delimiter == " ":
-        split = ((number, _split_spaces(line), line) for number, line in enumerate(lines))
-    elif delimiter != "\t":
-        split = _split_quoted(lines, delimiter)
-    else:
-        split = _split_tabs(lines)
-    for number, cells, text in split:
-        if cells and (cells[0].strip() or "".join(cells).strip()):
-            yield Row(number + start, cells)
-        elif empty_mark is not None and empty_mark in text:
-            yield Row(number + start, [])
+def _split_from(source: Source, layout: Layout) -> Split:
+    above = layout.sample[0].line - 1
+    if not source.sheet_rows:
+        return split_lines(islice(source.lines(), above, None), layout.delimiter)
+    titles = sum(1 for _ in split_lines(source.opening.split("\n", above)[:above], ","))
+    return zip(count(), islice(source.sheet_rows(), titles, None), repeat(""))
 
 
-# Each row's first line, counted from 0, its cells, and the text of one of its lines.
-_Split = Generator[tuple[int, list[str], str], None, None]
-
-
-def _split_spaces(line: str) -> list[str]:
-    """R and stylo put names in quotes."""
-    if '"' not in line:
-        return line.split()
-    return [name.replace('\\"', '"') or bare for name, bare in _SPACED_CELL.findall(line)]
-
-
-def _split_quoted(lines: Iterable[str], delimiter: str) -> _Split:
-    text = ""
-    ended = ((text := line) + "\n" for line in lines)
-    reader = _csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = 0
-    for cells in reader:
-        yield number, cells, text
-        number = reader.line_num
-
-
-def _split_tabs(lines: Iterable[str]) -> _Split:
-    """Spreadsheets quote cells, and most programs do not: a quote counts only if well formed."""
-    source = iter(lines)
-    ahead: deque[str] = deque()
-    number = width = 0
-    while (line := ahead.popleft() if ahead else next(source, None)) is not None:
-        cells, length = line.split("\t"), 1
-        if line.startswith('"') or '\t"' in line:
-            cells, length = _unquoted(line, cells, width, ahead, source)
-        yield number, cells, line
-        number += length
-        width = len(cells) if line else width
-
-
-def _unquoted(
-    line: str, cells: list[str], width: int, ahead: deque[str], source: Iterator[str]
-) -> tuple[list[str], int]:
-    """A row's cells and number of lines. Tabs alone give `cells`; `width` is the last row's."""
-    # A line is a whole row if it is as wide as the last, or holds a quote as a word by itself.
-    has_lone_quote = not width and '"' in cells[:-1] and not declared_kind(line)
-    is_whole = len(cells) == width > 1 or has_lone_quote or line == '"'
-    taken: list[str] = []
-
-    def continuation() -> Iterator[str]:
-        while (more := ahead.popleft() if ahead else next(source, None)) is not None:
-            taken.append(more)
-            is_alike = more.count("\t") == len(cells) - 1
-            if is_alike and (is_whole or (len(cells) > 1 and '"\t' not in more)):
-                return
-            yield more + "\n"
-
-    with suppress(_csv.Error):
-        parsed = next(
-            _csv.reader(chain([line + "\n"], continuation()), delimiter="\t", strict=True)
-        )
-        if not is_whole or len(parsed) == len(cells):
-            return parsed, 1 + len(taken)
-    ahead.extendleft(reversed(taken))
-    return cells, 1
+def _is_blank(cells: list[str]) -> bool:
+    return not (cells and (cells[0].strip() or "".join(cells).strip()))
 
 
 def decimal_mark(source: Source, cells: Iterable[str], are_counts: bool = False) -> str:

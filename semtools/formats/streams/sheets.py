@@ -1,8 +1,11 @@
 """Workbooks and Parquet files as CSV, so that whatever reads rows reads them too."""
 
+import csv
+import io
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import IO, Any
 
@@ -46,7 +49,8 @@ def open_workbook(source: Source) -> None:
             f"{source.name}: reading the sheet {first.name} and not {some(others)}; "
             "for another, save it by itself"
         )
-    source.become_csv(_sheet_text(source, first) if first else iter([]), has_header=False)
+    source.sheet_rows = partial(_sheet_rows, source, first)
+    source.become_csv(_csv_chunks(source.sheet_rows()), has_header=False)
 
 
 def _refuse_vast_sheets(source: Source, file: IO[bytes]) -> None:
@@ -65,23 +69,17 @@ def _refuse_vast_sheets(source: Source, file: IO[bytes]) -> None:
     file.seek(0)
 
 
-def _sheet_text(source: Source, sheet: Any) -> Iterator[bytes]:
+def _sheet_rows(source: Source, sheet: Any) -> Iterator[list[str]]:
     with source.parsed_as("workbook"):
-        rows = sheet.iter_rows()
-        while some_rows := list(islice(rows, _ROWS_AT_ONCE)):
-            yield "".join(map(_csv_line, some_rows)).encode()
+        for row in sheet.iter_rows() if sheet else ():
+            # A workbook holds every number as a float.
+            yield [cell if type(cell) is str else str(cell).removesuffix(".0") for cell in row]
 
 
-def _csv_line(row: list[Any]) -> str:
-    return ",".join(map(_csv_cell, row)) + "\n"
-
-
-def _csv_cell(value: Any) -> str:
-    """Several times faster than the csv module on long texts."""
-    if isinstance(value, str):
-        return '"' + value.replace('"', '""') + '"' if value else ""
-    # A workbook holds every number as a float.
-    return str(value).removesuffix(".0") if isinstance(value, float) else f'"{value}"'
+def _csv_chunks(rows: Iterator[list[str]]) -> Iterator[bytes]:
+    while some_rows := list(islice(rows, _ROWS_AT_ONCE)):
+        csv.writer(text := io.StringIO()).writerows(some_rows)
+        yield text.getvalue().encode()
 
 
 def open_parquet(source: Source) -> None:
@@ -90,7 +88,8 @@ def open_parquet(source: Source) -> None:
 
 def _parquet_text(source: Source, file: IO[bytes]) -> Iterator[bytes]:
     import pyarrow as arrow
-    from pyarrow import csv, parquet
+    from pyarrow import parquet
+    from pyarrow.csv import WriteOptions, write_csv
 
     with source.parsed_as("Parquet file"):
         reader = parquet.ParquetFile(file, buffer_size=CHUNK_BYTES, pre_buffer=False)
@@ -103,11 +102,11 @@ def _parquet_text(source: Source, file: IO[bytes]) -> Iterator[bytes]:
             columns = dict(pair for name in names for pair in _spread(source, name, batch[name]))
             if not header:
                 header = list(columns)
-                yield _csv_line([_UNNAMED_INDEX.sub("", name) for name in header]).encode()
+                yield from _csv_chunks(iter([[_UNNAMED_INDEX.sub("", name) for name in header]]))
             if list(columns) != header:
                 raise source.error(_UNEVEN)
             text = arrow.BufferOutputStream()
-            csv.write_csv(arrow.record_batch(columns), text, csv.WriteOptions(include_header=False))
+            write_csv(arrow.record_batch(columns), text, WriteOptions(include_header=False))
             yield text.getvalue().to_pybytes()
 
 

@@ -8,7 +8,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import chain
@@ -87,6 +87,8 @@ class Source:
         self._converted: Iterator[bytes] | None = None
         # What is certain of a spreadsheet or Parquet file once it is read as CSV.
         self.is_sheet = self.has_header = False
+        # A workbook's cells, for readers that would only split the CSV into them again.
+        self.sheet_rows: Callable[[], Iterator[list[str]]] | None = None
         self.head = self._read(_HEAD_BYTES)
         # Whether the head is all there is.
         self.is_short = len(self.head) < _HEAD_BYTES
@@ -116,7 +118,7 @@ class Source:
             text, _ = webencodings.decode(self.head, find_encoding(self.encoding or "utf-8"))
         except UnicodeError:
             text = ""
-        return str(text if self._is_verbatim else text.replace("\r\n", "\n").replace("\r", "\n"))
+        return self._newlines().decode(text, final=True) if "\r" in text else str(text)
 
     def forget_encoding(self) -> None:
         self.use_encoding(None)
@@ -139,11 +141,11 @@ class Source:
             self.head, self.is_short = self.head + more, len(more) < len(self.head)
             self.__dict__.pop("opening", None)
 
-    @property
-    def _is_verbatim(self) -> bool:
+    def _newlines(self) -> io.IncrementalNewlineDecoder:
         """In a table as we wrote it, a carriage return can only be part of a name."""
         is_ours = b"[kind=" in self.head[:40] and declared_kind(self.head[:40].decode("latin-1"))
-        return bool(is_ours and re.search(rb"(?<!\r)\n", self.head))
+        is_verbatim = is_ours and re.search(rb"(?<!\r)\n", self.head)
+        return io.IncrementalNewlineDecoder(None, translate=not is_verbatim)
 
     @property
     def bytes_read(self) -> int:
@@ -191,10 +193,14 @@ class Source:
 
     def text(self, size: int = CHUNK_BYTES, errors: str = "strict") -> Iterator[bytes]:
         """The content as UTF-8, with every kind of line end as a line feed."""
-        if not self.is_sheet and self.opening.count("\0") > 2 + len(self.opening) // 50:
+        opening = self.opening
+        if "\0" in opening and not self.is_sheet and opening.count("\0") > 2 + len(opening) // 50:
             raise self.error("this is binary data, or UTF-16 without a byte-order mark; give text")
-        line = 1
-        newlines = io.IncrementalNewlineDecoder(None, translate=not self._is_verbatim)
+        if self.is_short and 0 < len(opening) <= size and "\ufffd" not in opening:
+            # A folder's small files are decoded once.
+            yield opening.encode()
+            return
+        line, newlines = 1, self._newlines()
         try:
             pieces, _ = webencodings.iter_decode(
                 self.chunks(size), find_encoding(self.encoding or "utf-8"), errors

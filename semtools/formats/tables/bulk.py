@@ -9,6 +9,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.formats.streams.sources import Source, count_lines
+from semtools.runtime.progress import counted
 
 _BLOCK_BYTES = 1 << 23
 _UNCLOSED_QUOTE = re.compile(rb'"(?<=[\t\n]")(?:[^"\t\n]|"")*+(?!"(?:[\t\n]|\Z))')
@@ -106,15 +107,17 @@ def _larger(blocks: Iterable[bytes], quoted: bool, least: int) -> Iterator[bytes
 
 def _explained(source: Source, message: str, text: bytes, first_line: int) -> Exception:
     if found := re.search(r"Expected (\d+) columns, got (\d+): (.{0,60})", message):
-        problem = f"this row has {found[2]} cells and the others have {found[1]}; mend it"
+        problem = f"this row has {counted(int(found[2]), 'cell')} and the others have {found[1]}"
         place = re.search(rb"(?m)^%s$" % re.escape(found[3].encode()), text)
         place = place or re.search(rb"(?m)^%s" % re.escape(found[3].encode()), text)
     elif found := re.search(r"invalid value '(.{0,60}?)'$", message):
-        problem = f"'{found[1]}' stands where a number should; mend it"
+        problem = f"'{found[1]}' stands where a number should"
         place = re.search(rb'[\t;, "]%s(?![^\t;, "\n])' % re.escape(found[1].encode()), text)
     else:
         problem, place = f"it cannot be read as a table ({message[:80]!r})", None
-    return source.error(problem, place and first_line + text.count(b"\n", 0, place.start()))
+    return source.error(
+        f"{problem}; mend it", place and first_line + text.count(b"\n", 0, place.start())
+    )
 
 
 def numbers(column: Any) -> Array:

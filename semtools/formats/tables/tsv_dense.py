@@ -7,8 +7,9 @@ from typing import Any, cast
 import numpy as np
 
 from semtools.arrays import Array, unit_rows
-from semtools.formats.column_names import GROUP, LABEL, TOTAL, WORD
-from semtools.formats.streams.records import Layout, Row, clean, column_name
+from semtools.formats.column_names import GROUP, ID, LABEL, TOTAL, WORD
+from semtools.formats.documents.columns import LONGEST_NAME
+from semtools.formats.streams.records import Layout, clean, column_name, is_number
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
 from semtools.formats.tables.stylo import marked_if_stylo
@@ -23,6 +24,7 @@ from semtools.sparse.csr import Csr
 from semtools.table import Kind, Table, dimension_names
 
 _WIDE = 50
+_NAMING_COLUMNS = 3
 _FRACTION = re.compile(r"[.,]0*[1-9]")
 
 
@@ -31,15 +33,11 @@ def read_dense(
 ) -> Table:
     is_ours = bool(settings)
     kind = cast(Kind, settings.pop("kind", "features"))
-    # R writes no header cell above the row names.
-    is_from_r = layout.has_header and {len(row.cells) for row in layout.body} == {layout.width + 1}
-    if is_from_r and not is_ours:
-        line, heads = layout.sample[0]
-        layout = replace(layout, sample=[Row(line, ["", *heads]), *layout.body])
     if is_ours:
         extra_columns = settings.pop("asides", "").split()
         roles = {"name": 0} | {name: place for place, name in enumerate(extra_columns, 1)}
     else:
+        layout = layout.with_corner()
         roles = _foreign_roles(source, layout)
     heads = layout.sample[0].cells
     places = [at for at in range(layout.width) if at not in roles.values()]
@@ -77,7 +75,7 @@ def read_dense(
     table = _without_total(source, table)
     if not is_ours:
         table = _finite(source, _square_as_such(table))
-        return marked_if_stylo(table, source.path) if is_from_r else table
+        return marked_if_stylo(table, source.path) if layout.is_from_r else table
     table = _finite(source, table.with_stored_settings(settings))
     has_lost_rows = "idf" in row_statistics and not _has_orthogonal_columns(table.dense())
     return replace(table, is_partial=True) if has_lost_rows else table
@@ -98,7 +96,7 @@ def _foreign_roles(source: Source, layout: Layout) -> dict[str, int]:
     if is_square:
         return {"name": 0}
     named = {
-        "name": layout.column(WORD),
+        "name": layout.column((*WORD, *ID)),
         "label": layout.column(LABEL),
         "group": layout.column(GROUP),
     }
@@ -106,7 +104,7 @@ def _foreign_roles(source: Source, layout: Layout) -> dict[str, int]:
     roles = {
         role: place
         for role, place in named.items()
-        if place is not None and not (layout.width > _WIDE and _holds_fractions(rows, place))
+        if place is not None and not (layout.width > _WIDE and _holds_frequencies(rows, place))
     }
     if layout.header[:1] == [""]:
         roles.setdefault("name", 0)
@@ -115,17 +113,30 @@ def _foreign_roles(source: Source, layout: Layout) -> dict[str, int]:
         if place not in roles.values() and is_filled and not holds_numbers(rows, place):
             is_like_label = place == layout.width - 1 and layout.header[-1:] != [""]
             role = "label" if "name" in roles or is_like_label else "name"
-            if role in roles:
+            if role in roles or _are_documents(rows, place):
                 head = layout.sample[0].cells[place] if layout.has_header else place + 1
-                raise source.error(f"column '{head}' holds text; keep a name, a label and numbers")
+                raise source.error(
+                    f"column '{head}' holds text; for documents, start with sem-cooc, "
+                    "and in a table keep a name, a label and numbers"
+                )
             roles[role] = place
     return roles
 
 
-def _holds_fractions(rows: list[list[str]], place: int) -> bool:
-    return holds_numbers(rows, place) and any(
-        _FRACTION.search(row[place]) for row in rows if place < len(row)
+def _holds_frequencies(rows: list[list[str]], place: int) -> bool:
+    """Numbered names and classes are whole, and stand at one end of the row."""
+    is_inside = _NAMING_COLUMNS <= place < len(rows[0]) - 1 if rows else False
+    return holds_numbers(rows, place) and (
+        is_inside or any(_FRACTION.search(row[place]) for row in rows if place < len(row))
     )
+
+
+def _are_documents(rows: list[list[str]], place: int) -> bool:
+    """Sentences beside a few whole numbers, such as ratings, are not the names of vectors."""
+    lengths = [len(row[place].split()) for row in rows if place < len(row)]
+    if sum(lengths) <= LONGEST_NAME * len(lengths) or len(rows[0]) > _WIDE:
+        return False
+    return not any(is_number(cell) and _FRACTION.search(cell) for row in rows for cell in row)
 
 
 def _without_total(source: Source, table: Table) -> Table:

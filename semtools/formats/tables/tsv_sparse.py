@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.formats.column_names import FIRST, LABEL, SECOND, TOTAL, WORD
+from semtools.formats.column_names import DOCUMENT, FIRST, LABEL, SECOND, TOTAL, WORD
 from semtools.formats.streams.header import split_settings
 from semtools.formats.streams.records import Layout, clean, column_name
 from semtools.formats.streams.sources import Source
@@ -39,6 +39,8 @@ def sparse_places(layout: Layout, settings: dict[str, str]) -> list[int] | None:
         return None
     if layout.header[:3] == ["query", "word", "score"]:
         return [0, 1, 2]
+    if not settings and (tidy := _tidy_places(layout)):
+        return tidy
     if first is not None and second is not None:
         # Named rows of numbers are a dense table, even if two of its columns are called w1 and w2.
         if (
@@ -56,6 +58,13 @@ def sparse_places(layout: Layout, settings: dict[str, str]) -> list[int] | None:
     is_triple = [holds_numbers(rows, at) for at in range(layout.width)] == [False, False, True]
     has_row_names = layout.header[:1] == [""]
     return [0, 1, 2] if is_triple and not has_row_names and layout.column(LABEL) is None else None
+
+
+def _tidy_places(layout: Layout) -> list[int] | None:
+    """Where the word, the document and the count are, in a table that has nothing else."""
+    places = [layout.column(names) for names in (("word", "term", "feature"), DOCUMENT, _COUNTS)]
+    found = [place for place in places if place is not None]
+    return found if len(found) == 3 == sum(map(bool, layout.header)) else None
 
 
 def read_sparse(
@@ -81,7 +90,7 @@ def read_sparse(
     if not len(cells.data):
         raise source.error("it has a header and no rows; check the stage that wrote it")
     names, heads = (list(map(spelled, lexicon.words())) for lexicon in lexicons)
-    is_square = "columns" not in settings
+    is_square = "columns" not in settings and (is_ours or not _tidy_places(layout))
     rows = [
         name for name in dict.fromkeys(names + heads if is_square else names) if name or is_ours
     ]
@@ -104,6 +113,8 @@ def read_sparse(
     del cells
     if settings.get("columns") == "other" and rows != heading:
         del settings["columns"]
+    if not is_ours and not is_square:
+        return Table(kind, values, rows, heading, column_kind="documents")
     if not is_ours:
         values = _both_ways(source, values)
         return Table(kind, values, rows, heading, _named_measure(value_name, values))
@@ -116,14 +127,15 @@ def read_sparse(
 def _idle_rows(source: Source, pairs: list[Spans], data: Array) -> list[int]:
     """The rows that a spreadsheet adds: empty ones, and one with the total."""
     idle, is_gap = [], ~np.isfinite(data)
-    for row in np.flatnonzero(is_gap | (pairs[1].starts == pairs[1].stops)).tolist():
+    lacks_word = (pairs[0].starts == pairs[0].stops) | (pairs[1].starts == pairs[1].stops)
+    for row in np.flatnonzero(is_gap | lacks_word).tolist():
         first, second = (
             clean(each.text[each.starts[row] : each.stops[row]].tobytes().decode())
             for each in pairs
         )
         if is_gap[row] and (first or second):
             raise source.error(f"the pair {first}, {second} has no finite number; give it one")
-        if is_total := column_name(first) in TOTAL:
+        if is_total := column_name(first or second) in TOTAL:
             note(f"{source.name}: leaving out the row of the total")
         if is_total or is_gap[row]:
             idle.append(row)
