@@ -86,7 +86,7 @@ def test_other_languages(sh):
 
 
 def test_header_carries_the_settings(sh):
-    settings = f"lang=tr,stem=lemma,rules=2,stemmer=2-simplemma-{version('simplemma')}"
+    settings = f"lang=tr,stem=lemma,rules=2,stemmer=3-simplemma-{version('simplemma')}"
     expected = f"id\tlabel\ttokens[{settings}]\n1\t\tışık\n"
     assert sh("sem-tokenize --stem lemma", "ışıklar").out == expected
 

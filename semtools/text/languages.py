@@ -47,11 +47,6 @@ _ABBREVIATIONS = {
     "jan feb mar apr jun jul aug sep sept oct nov dec",
     "tr": "vb vs vd yy ltd şti tic san mah cad sok apt no tel bl sf age çev haz ed",
 }
-# Common English words for which simplemma's lemma is no word, or that are mostly names.
-_ENGLISH_LEMMAS = """cancelled:cancel deposited:deposit determining:determine developed:develop
-    fixed:fix gone:go growing:grow mixed:mix mixing:mix playing:play
-    preferred:prefer singing:sing thinking:think travelling:travel wives:wife ai aids alps bates
-    capita ceres fleming galen gemini hades laden m maria mars reed rhodes united us wales"""
 _CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZÇĞİÖŞÜ"
 
 
@@ -63,11 +58,6 @@ def stop_list(lang: str) -> list[str]:
     if not stopwordsiso.has_lang(lang):
         raise SemError(f"there is no stop list for '{lang}'; give your own with --stopwords FILE")
     return sorted(stopwordsiso.stopwords(lang))
-
-
-def mended_lemmas(lang: str) -> dict[str, str]:
-    entries = [entry.split(":") for entry in _ENGLISH_LEMMAS.split() if lang == "en"]
-    return {entry[0]: entry[-1] for entry in entries}
 
 
 def period_keepers(lang: str) -> tuple[list[str], list[str]]:

@@ -5,7 +5,6 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from semtools.errors import SemError
-from semtools.text.languages import mended_lemmas
 from semtools.text.normalize import as_lines, fold, fold_by_rules_1
 
 if TYPE_CHECKING:
@@ -14,9 +13,9 @@ if TYPE_CHECKING:
 Stemmer: TypeAlias = Callable[[list[str]], list[str]]
 
 PREFIX_LETTERS = 5
-# Raise this whenever a change here or in turkish/ gives some word another lemma: it names
-# the cached lemmas too.
-_LEMMA_RULES = 2
+# Raise this whenever a change here, in english.py or in turkish/ gives some word another lemma:
+# it names the cached lemmas too.
+_LEMMA_RULES = 3
 _REMEMBERED_LEMMAS = 1 << 17
 # Turkish has many forms and slow rules. A large corpus has them applied to all known forms, once.
 _WORDS_WORTH_A_TABLE = 20_000
@@ -62,20 +61,20 @@ def _lemma_step(lang: str, dictionary: "Dictionary") -> Callable[[str], str]:
         from semtools.text.turkish.lemmas import TurkishLemmas
 
         return TurkishLemmas(dictionary).lemma
-    look_up, mended = _simplemma(dictionary), mended_lemmas(lang)
+    look_up = _simplemma(dictionary)
 
     def step(word: str) -> str:
-        if word in mended:
-            return mended[word]
         lemma = look_up(word).removesuffix(".")
-        if lang == "en" and lemma == word:
-            lemma = word.removesuffix("'s")
         # `haus` is the noun that has forms of its own, not a form of the verb `hausen`.
         if len(lemma) > len(word) > 3 and max(map(dictionary.size, (word, word.title()))) > 1:
             return word
         # The dictionary capitalises names.
         return word if word in (lemma, lemma.lower()) or not lemma else fold(lemma, lang)
 
+    if lang == "en":
+        from semtools.text.english import english_lemma
+
+        return lambda word: english_lemma(word, dictionary, step)
     return step
 
 

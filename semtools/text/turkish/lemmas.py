@@ -17,6 +17,7 @@ from semtools.text.turkish.suffixes import (
     ENDS_LIKE_DERIVED_VERB,
     MY_OR_YOUR,
     NOUN,
+    VERB,
     derivations,
     inflects,
     is_harmonic,
@@ -91,6 +92,8 @@ class TurkishLemmas:
             verb = next(verb for verb in word_lists.VERBS if word.startswith(verb))
             root = verb if len(root or "") < len(verb) and self._stem(word, verb) else root
         stem = (self._stem(word, root) if root else self._guess(word)) or word
+        if stem in word_lists.PASSIVES and inflects(word[len(stem) - 1 :]) == VERB:
+            return word_lists.PASSIVES[stem]
         if stem in self._inflected and stem != word and self._is_verb(stem):
             # `dile` is a form of `dil`, so the verb goes by its infinitive.
             return suffixed(stem, "mAk")

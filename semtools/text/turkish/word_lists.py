@@ -9,10 +9,15 @@ NOUNS = """açıklama aksama anlaşma arama araştırma atama aydınlatma ayakla
     planlama savunma sınırlama sıralama soruşturma sözleşme suçlama tartışma tutuklama ulaştırma
     uygulama uzlaşma yapılanma yargılama yarışma yazışma yüzme zehirlenme yüzde"""
 
-# Their own lemmas: particles, postpositions, and names, which are inflected after an apostrophe.
+# Their own lemmas: particles and postpositions.
 _WHOLE = """elde ise idi imiş iken hakkında tarafından yüzden yüzünden onlarca içişleri dışişleri
-    barbara benzema biden dalaman dersim fortuna hama hariri havana kurtulmuş montana nevada obama
-    platini soyuz"""
+    işte"""
+
+# Names that are far commoner than the inflected word of the same spelling.
+_NAMES = """aslı barbara benzema beylerbeyi biden burma carla cayman dalaman dağlıca dersim eker
+    ellen esenler fortuna fulden gazali göktaş göreme gülden gülse hama haneke hariri havana helin
+    karen kurtulmuş lada massa mata michelin miranda montana nadine nevada obama platini soyuz
+    sürmeli süzer türkeri zuma ölüdeniz"""
 
 # Compounds that end in a possessive, which their plural and their derivatives do without.
 COMPOUNDS = """akşamüstü anaokulu atasözü balayı basımevi bilinçaltı birbiri cemevi cezaevi
@@ -25,6 +30,9 @@ COMPOUNDS = """akşamüstü anaokulu atasözü balayı basımevi bilinçaltı bi
 # Verbs that look like passives, but mean something else: `katıl`, join, is not `kat`, add.
 VERBS = ("ayrıl", "katıl", "sıkıl", "üzül", "yorul")
 
+# Passives that are spelled like a noun: `alın` is the forehead, but `alınan` is a form of `al`.
+PASSIVES = {"alın": "al"}
+
 # Stems that only inflection shows.
 OBLIQUE_STEMS = {"bun": "bu", "şun": "şu", "onlar": "o", "suy": "su"}
 
@@ -36,7 +44,7 @@ IRREGULAR = {
     "geleni": "gel",
     "saçı": "saç",
     **dict.fromkeys(["ona", "onu", "onun", "onda", "ondan", "onunla"], "o"),
-    **{word: word for word in _WHOLE.split()},
+    **{word: word for word in f"{_WHOLE} {_NAMES}".split()},
 }
 
 # Far more often a form of a shorter word than the dictionary's rare headword of that spelling.
