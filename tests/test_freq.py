@@ -115,6 +115,13 @@ def test_keywords_against_other_texts(sh):
     assert float(result.rows[2][4]) < 0
 
 
+def test_named_files_are_compared_with_each_other(sh):
+    sh.write("a.txt", "the cat\nthe cat\n")
+    sh.write("b.txt", "the dog\n")
+    found = sh("sem-freq --keywords -k 1 a.txt b.txt").rows
+    assert [row[:4] for row in found] == [["a.txt", "cat", "2", "0"], ["b.txt", "dog", "1", "0"]]
+
+
 def test_keywords_name_clusters(sh):
     sh.write("clusters.tsv", "id\tcluster\n1\t10\n2\t2\n3\t10\n")
     result = sh("sem-freq --keywords -k 1 --labels clusters.tsv", "cat a\ndog a\ncat a\ndog dog\n")

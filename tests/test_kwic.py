@@ -51,6 +51,8 @@ def test_lines_keep_the_texts_own_spelling(sh):
         ("--stopwords auto 'her yerinde'", ["her yerinde"]),
         ("--near bitti -w 2 'kedi*'", ["kedinin"]),
         ("--near 'süt*' 'kedi*'", ["Kedi", "KEDİLER", "kedinin"]),
+        ("'köpek|kedi süt|*LER'", ["Kedi süt", "KEDİLER", "Köpek"]),
+        ("--near 'dün|bitti' -w 2 'kedi*'", ["KEDİLER", "kedinin"]),
         ("-k 2 'kedi*'", ["Kedi", "KEDİLER"]),
     ],
 )

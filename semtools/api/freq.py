@@ -73,13 +73,16 @@ def freq(
     options, items, budget = TextOptions(text_keywords), listed(inputs), memory_budget(memory)
     terms = None if vocab is None else words_in(vocab, unique=True)
     # Several texts named one by one are compared as a folder's are.
-    unit = "file" if table and len(items) > 1 else None
+    compares_files = keywords and labels is None and against is None and len(file_names(items)) > 1
+    unit = "file" if compares_files or (table and len(items) > 1) else None
     label_use: LabelUse = "needed" if keywords else "shown"
     if labels is not None or against is not None or not (keywords or table):
         label_use = "ignored"
     text = options.open(items, unit=unit, labels=label_use).with_terms(terms)
     if labels is not None:
         text = _with_listed_labels(text, labels_in(labels))
+    elif compares_files and text.corpus.whole_files:
+        text = _with_file_labels(text, file_names(items))
     most = max_words or (TABLE_WORDS if table and not terms else None)
     choose = _chooser(text, Pruning(min_count or 1, most, terms), cull)
     if table:
@@ -232,6 +235,17 @@ def _contrasted(text: Text, name: str, reference: Text) -> Text:
         _relabelled(reference, lambda documents: [_REFERENCE] * len(documents)),
     )
     return replace(text, corpus=replace(text.corpus, batches=batches))
+
+
+def _with_file_labels(text: Text, paths: list[str]) -> Text:
+    """A file that was named, and has no label, is a label of its own."""
+    named = {printable(path) for path in paths}
+
+    def labels(documents: Documents) -> list[str]:
+        pairs = zip(documents.ids, documents.labels, strict=True)
+        return [label or (name if name in named else "") for name, label in pairs]
+
+    return replace(text, corpus=replace(text.corpus, batches=_relabelled(text, labels)))
 
 
 def _with_listed_labels(text: Text, label_of: dict[str, str]) -> Text:

@@ -2,7 +2,7 @@
 
 The query is normalised as the text is, so case does not matter, and with --stem lemma, or the
 settings of a file named by -s, it finds every form of a word. It may be several words in quotes,
-and * stands for any letters. If nothing matches, the exit status is 1.
+* stands for any letters, and | separates alternatives. If nothing matches, the exit status is 1.
 
 Columns:
   id     the document

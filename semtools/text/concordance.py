@@ -66,11 +66,8 @@ def concordance(
     """The matches in the order of the text; with `near`, those within `window` words of it."""
     matcher = Matcher(text)
     readings, near_bit = matcher.readings(query), 0
-    if near is not None:
-        words = matcher.readings(near)
-        if len(words[0]) > 1:
-            raise UsageError("--near takes one word; use * for its endings")
-        near_bit = words[0][0]
+    if near is not None and not (near_bit := matcher.any_word(near)):
+        raise UsageError("--near takes one word; use * for its endings, or | between several")
     # A match that starts this many words before a cut has all that it needs.
     reach = max(width, window) + max(map(len, readings)) + 1
     masks_of, held, done, has_words = matcher.masker(), None, 0, False

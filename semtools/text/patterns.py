@@ -30,7 +30,16 @@ class Matcher:
         self._terms: dict[tuple[str, str], int] = {}
 
     def readings(self, query: str) -> list[list[int]]:
-        """The bits that tokens in a row must have. A phrase may be joined in the text, or not."""
+        """For each way to match the query, the bits that tokens in a row must have."""
+        return [bits for part in _alternatives(query) for bits in self._readings_of_phrase(part)]
+
+    def any_word(self, query: str) -> int:
+        """The bits of a query whose alternatives are one word each; 0 if one is longer."""
+        words = [self._readings_of_phrase(part)[0] for part in _alternatives(query)]
+        return sum({bits[0] for bits in words}) if max(map(len, words)) == 1 else 0
+
+    def _readings_of_phrase(self, query: str) -> list[list[int]]:
+        """A phrase may be joined in the text, or not."""
         words = query.replace("*", _WILD).split()
         spaced = " ".join(words).replace(JOINER, " ")
         ways = dict.fromkeys([" ".join(words), spaced, JOINER.join(words)])
@@ -77,6 +86,10 @@ class Matcher:
             masks[_matching_lines(token, tokens)] |= bit
             masks[_matching_lines(form, forms)] |= bit
         return masks
+
+
+def _alternatives(query: str) -> list[str]:
+    return [part for part in query.split("|") if part.strip()] or [query]
 
 
 def _matching_lines(pattern: str, lines: str) -> Sequence[int]:
