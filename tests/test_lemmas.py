@@ -30,6 +30,13 @@ def lemmas(words, lang="tr"):
         ("tr", "Obama:obama Obama'nın:obama ise Adana:adana Yılmaz:yılmaz Sneijder:sneijder"),
         ("tr", "gerçekleştirilecek:gerçekleştir tuareglere:tuareg laikçiler:laikçi"),
         ("en", "US:us mice:mouse playing:play buildings:building founded Gabriel's:gabriel"),
+        ("tr", "Gülden:gülden Gülden'in:gülden Aslı'ya:aslı Göreme:göreme güller:gül işte"),
+        ("tr", "alınan:al alınması:al alındı:al alnına:alın"),
+        ("en", "it's:it let's:let isn't don't couldn't I'm:i'm they've children's:child"),
+        ("en", "1990s 4th seventh km cf vs lbs:lb negatively unpublished unveiled:unveil"),
+        ("en", "guarded:guard thanked:thank masses:mass labelled:label preferring:prefer"),
+        ("en", "fantasies:fantasy panicked:panic swore:swear installed:install movies:movie"),
+        ("en", "hoped:hope tasted:taste worse:bad strangers:stranger paintings:painting opera"),
         ("de", "Häuser:haus Haus:haus ging:gehen"),
         ("no", "husene:hus"),
     ],
@@ -59,6 +66,21 @@ def test_a_query_lands_on_the_row_of_its_own_tokens():
     assert row_names(text, ["rahatsız", "RAHATSIZDI"], stem="lemma") == ["rahatsız"] * 2
     # Snowball makes `agre` of `agreed`, and `agr` of `agre`.
     assert row_names("agreed agre", ["agre", "agreed"], stem="snowball") == ["agr", "agre"]
+
+
+def test_every_stem_that_is_printed_finds_itself(sh):
+    sh("sem-cooc --stem snowball -o c.npz", "the experimental experience of the universe agreed")
+    thesaurus = sh("sem-sim -s c.npz --measure count -k 9").rows
+    printed = list(dict.fromkeys(row[0] for row in thesaurus))
+    assert sorted(printed) == ["agre", "experi", "experiment-", "of", "the", "univers"]
+    assert {row[1] for row in thesaurus} == set(printed)
+    assert sh(f"sem-sim -s c.npz --measure count -k 9 {' '.join(printed)}").rows == thesaurus
+    assert "counted as 'experi'; for the stem" in sh("sem-sim -s c.npz experiment").err
+
+
+def test_a_long_list_of_stems_names_their_rows():
+    stems = ["agr", "agre", *(f"w{n}" for n in range(20))]
+    assert row_names(" ".join(["agreed", *stems]), stems, stem="snowball") == stems
 
 
 def test_a_stop_word_is_told_so_though_its_stem_has_a_row():

@@ -134,6 +134,8 @@ def test_neighbours_pairs_and_lists(sh):
         ["KEDİ", "köpek"],
     ]
     assert sh("sem-sim --pairs pairs.csv", SPACE).out == "word1\tword2\tscore\nköpek\tkedi\t0.6\n"
+    sh.write("neighbours.tsv", "query\tword\tscore\nköpek\tkedi\t0.1\n")
+    assert sh("sem-sim --pairs neighbours.tsv", SPACE).rows == [["köpek", "kedi", "0.6"]]
     assert len(sh("sem-sim -k 2", SPACE).rows) == 8
 
 

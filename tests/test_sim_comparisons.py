@@ -27,8 +27,15 @@ def test_logdice_by_hand(sh):
     assert right == [["a", "b", "13.584963", "3"]]
 
 
-def test_logdice_needs_frequencies_unless_pairs_are_all_there_is(sh):
-    assert "frequencies" in sh.fails("sem-cooc --tsv | sem-sim --measure logdice a", TEXT)
+def test_logdice_of_counts_as_tsv_estimates_the_frequencies(sh):
+    # Every word has one neighbour, so its share of the pairs is its share of the text.
+    text, command = "a b\na b\na c\n", "sem-cooc -w 1 {} | sem-sim --measure logdice a"
+    tsv, npz = (sh(command.format(option), text) for option in ("--tsv", ""))
+    assert tsv.rows == [row[:4] for row in npz.rows] and "estimates" in tsv.err
+    assert float(tsv.rows[0][2]) == pytest.approx(14 + np.log2(2 * 2 / (3 + 2)))
+
+
+def test_logdice_of_another_tools_pairs_takes_their_sums(sh):
     [row] = sh("sem-sim --measure logdice a b", "a\tb\t3\na\tc\t1\n").rows
     assert float(row[2]) == pytest.approx(14 + np.log2(6 / 7))
 

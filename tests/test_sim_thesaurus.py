@@ -69,8 +69,8 @@ def test_neighbours_in_counts_are_chosen_by_weight_and_listed_by_cosine(counts):
     for row in asked:
         cosines = vectors @ vectors[row]
         cosines[row] = 0
-        chosen = np.argsort(-cosines * sums / (sums + min(1.75 * sums[row] ** 0.5, 200)))[:5]
-        chosen = chosen[np.argsort(-cosines[chosen])]
+        chosen = np.argsort(-cosines * sums / (sums + min(1.75 * sums[row] ** 0.5, 200)))[:10]
+        chosen = chosen[np.argsort(-cosines[chosen])][:5]
         found = semtools.sim(counts, f"w{row}", top=5)
         assert found["word"].tolist() == whole[f"w{row}"] == [f"w{n}" for n in chosen]
         np.testing.assert_allclose(found["score"], cosines[chosen], atol=1e-5)
@@ -80,14 +80,12 @@ def test_neighbours_in_counts_are_chosen_by_weight_and_listed_by_cosine(counts):
 def test_a_space_ranks_alike_in_npz_and_tsv_and_plainly_in_other_formats(sh, space):
     semtools.save(space, sh.folder / "space.npz")
     sh("sem-convert space.npz -o space.tsv; sem-convert space.npz -o space.vec")
-    npz, tsv, foreign = (
-        sh(f"sem-sim -s space.{end} -k 4 w1 w50 w900") for end in ("npz", "tsv", "vec")
-    )
+    npz, tsv, foreign = (sh(f"sem-sim -s space.{end} w1 w50 w900") for end in ("npz", "tsv", "vec"))
     assert npz.header == [*tsv.header, "frequency"] and [r[:3] for r in npz.rows] == tsv.rows
     cosines = unit(space.to_numpy()) @ unit(space.to_numpy())[[1, 50, 900]].T
-    nearest = np.argsort(-cosines, axis=0)[1:5].T.ravel()
+    nearest = np.argsort(-cosines, axis=0)[1:11].T.ravel()
     assert [row[1] for row in foreign.rows] == [f"w{n}" for n in nearest]
-    assert sh("sem-sim -s space.tsv -k 4 w1 w50 w900 --rare").rows == foreign.rows
+    assert sh("sem-sim -s space.tsv w1 w50 w900 --rare").rows == foreign.rows
     assert np.mean([int(row[1][1:]) for row in tsv.rows]) < nearest.mean() / 2
 
 
@@ -97,6 +95,16 @@ def test_a_thesaurus_agrees_with_look_ups(space):
     assert lists_of(semtools.sim(space, words=asked, top=6)) == {
         word: whole[word] for word in asked
     }
+
+
+def test_a_list_is_the_start_of_every_longer_one(space):
+    asked = space.rows[::40]
+    longest = lists_of(semtools.sim(space, words=asked, top=25))
+    for k in (1, 3, 10, 12):
+        shorter = lists_of(semtools.sim(space, words=asked, top=k))
+        assert shorter == {word: found[:k] for word, found in longest.items()}
+    scores = semtools.sim(space, words=asked)["score"].reshape(-1, 10)
+    assert (np.diff(scores) <= 0).all()
 
 
 def test_only_the_top_of_a_space_keeps_its_row_sums(space):

@@ -36,6 +36,7 @@ def compare(
     scores = change_scores(vectors[shared.rows], other_vectors[shared.other_rows])
     rows = finder.rows(words)
     note_merged(words, rows, space.rows)
+    finder.note_restemmed(words, rows)
     place_of = np.full(len(space.rows) + 1, NOT_FOUND)
     place_of[shared.rows] = np.arange(len(scores))
     if words:
@@ -44,7 +45,7 @@ def compare(
     else:
         places = np.argsort(-scores, kind="stable")
         places = (places if among is None else places[np.isin(shared.rows[places], among)])[:k]
-        names = [space.rows[row] for row in shared.rows[places].tolist()]
+        names = finder.printed([space.rows[row] for row in shared.rows[places].tolist()])
 
     def check() -> None:
         check_found(words, rows, finder)
@@ -76,4 +77,4 @@ def _neighbours(space: Table, finder: RowFinder, rows: Array, options: MeasureOp
     for best in Cosine(space, options).neighbours(rows, _NEIGHBOURS, among):
         for place, row in zip(best.rows.tolist(), best.columns.tolist(), strict=True):
             lists[place].append(space.rows[row])
-    return list(map(" ".join, lists))
+    return [" ".join(finder.printed(names)) for names in lists]

@@ -37,7 +37,9 @@ def neighbours_of(word: str, table: Table, among: Array, count: int) -> Array:
             among = among[:_COMMON_WORDS]
         measure = MEASURES["count" if is_stored else "cosine"](table, MeasureOptions())
         found = next(measure.neighbours(row, count, among))
-        rows = found.columns[measure.is_distance | (found.scores > 1e-6)].astype(np.int64)
+        order = np.argsort(found.scores if measure.is_distance else -found.scores, kind="stable")
+        order = order[measure.is_distance | (found.scores[order] > 1e-6)]
+        rows = found.columns[order].astype(np.int64)
         if table.kind == "space" and len(table.rows) >= _LEAST_WORDS_FOR_LESSER_SENSES:
             rows = _with_lesser_senses(table.dense(), int(row[0]), rows, among)
     if len(rows) < 2:

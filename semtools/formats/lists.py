@@ -92,7 +92,9 @@ def read_lemmas(path: str) -> dict[str, str]:
 
 
 def read_pairs(path: str) -> list[tuple[str, str]]:
-    return _pairs(*read_fields(path, "word1, tab, word2", FIRST, SECOND))
+    # `query` and `word` head a list of neighbours.
+    fields = (*FIRST, "query"), (*SECOND, "word")
+    return _pairs(*read_fields(path, "word1, tab, word2", *fields))
 
 
 def read_tree(path: str) -> list[tuple[str, str]]:

@@ -7,6 +7,7 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.counting.association import g_squared
 from semtools.errors import SemError
+from semtools.runtime.progress import note
 from semtools.similarity.base import DISTANCE_MEASURES, CellMeasure
 from semtools.similarity.weights import Ppmi, by_cell, margins, reciprocals
 from semtools.sparse.csr import Csr
@@ -80,13 +81,15 @@ class LogDice(Association):
     def _frequencies(self) -> tuple[Array, Array]:
         if (frequency := self.table.row_statistics.get("frequency")) is not None:
             return frequency.astype(np.float64), frequency
-        if self.table.is_foreign:
+        tokens = self.table.settings.get("tokens", "")
+        if not tokens.isdecimal():
             # A list of pairs is its own corpus, in which a word is as frequent as its pairs.
             return self._margins
-        raise SemError(
-            "logdice needs word frequencies, which counts lose as TSV; "
-            "keep sem-cooc's output as NPZ, or use --measure llr"
-        )
+        note("TSV holds no word frequencies, so logdice estimates them; NPZ gives exact scores")
+        # A word's share of the corpus is about its share of the pairs.
+        rows, columns = self._margins
+        scale = float(tokens) / rows.sum()
+        return rows * scale, columns * scale
 
     def _scores(self, counts: Array, firsts: Array, seconds: Array) -> Array:
         of_rows, of_columns = self._frequencies

@@ -8,7 +8,7 @@ import numpy as np
 from semtools.arrays import Array, unit_rows
 from semtools.geometry import squared_lengths
 from semtools.similarity.base import Measure, MeasureOptions
-from semtools.similarity.neighbours import Ranked, in_order
+from semtools.similarity.neighbours import Ranked, listed_by_tens, whole_tens
 from semtools.similarity.rarity import Rarity, is_weighed, rarity_in_space
 from semtools.similarity.thesaurus import thesaurus
 from semtools.similarity.weights import Ppmi, by_cell, each_slice, reciprocals
@@ -68,8 +68,8 @@ class Cosine(Measure):
             return super().best(scores, k, words, candidates)
         assert not isinstance(scores, Csr)
         keys = scores * self._rarity.weights(words[:, None], candidates)
-        rows, columns, _ = super().best(keys, k, words, candidates)
-        return in_order(Ranked(rows, columns, scores[rows, columns]))
+        rows, columns, _ = super().best(keys, whole_tens(k), words, candidates)
+        return listed_by_tens(Ranked(rows, columns, scores[rows, columns]), k)
 
     def neighbours(self, rows: Array, k: int, among: Array | None) -> Iterator[Ranked]:
         is_everyone = np.array_equal(rows, self.candidates(among))
@@ -77,8 +77,8 @@ class Cosine(Measure):
             yield from super().neighbours(rows, k, among)
             return
         rarity = self._rarity and self._rarity.take(rows)
-        for found in thesaurus(self._thesaurus_rows(rows), k, rarity):
-            yield in_order(found._replace(columns=rows[found.columns]))
+        for found in thesaurus(self._thesaurus_rows(rows), whole_tens(k) if rarity else k, rarity):
+            yield listed_by_tens(found._replace(columns=rows[found.columns]), k)
 
 
 class PpmiCosine(Cosine):

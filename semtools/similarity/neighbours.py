@@ -13,7 +13,7 @@ _GROUP = 32
 
 
 class Ranked(NamedTuple):
-    """Cells in order of row, then of falling score."""
+    """Cells in order of row, and the best of each row first."""
 
     rows: Array
     columns: Array
@@ -28,13 +28,28 @@ def top(scores: Array | Csr, k: int, excluded: Array | None = None) -> Ranked:
     order = np.lexsort((columns, -values, rows))
     if excluded is not None:
         order = order[(columns[order, None] != excluded[rows[order]]).all(axis=1)]
-    order = order[np.arange(len(order)) - np.searchsorted(rows[order], rows[order]) < k]
+    order = order[_places(rows[order]) < k]
     return Ranked(rows[order], columns[order], values[order])
 
 
-def in_order(cells: Ranked) -> Ranked:
-    order = np.lexsort((cells.columns, -cells.scores, cells.rows))
-    return Ranked(*(part[order] for part in cells))
+def whole_tens(k: int) -> int:
+    """How many cells `listed_by_tens` needs of each row."""
+    return k + -k % 10
+
+
+def listed_by_tens(chosen: Ranked, k: int) -> Ranked:
+    """The first k of each row, once every ten in the order of choice is put in order of score.
+
+    A list is then the start of every longer one, which sorting all k would not make it.
+    """
+    places = _places(chosen.rows)
+    order = np.lexsort((chosen.columns, -chosen.scores, places // 10, chosen.rows))
+    return Ranked(*(part[order[places < k]] for part in chosen))
+
+
+def _places(rows: Array) -> Array:
+    """Each cell's place in its row, from 0."""
+    return np.arange(len(rows)) - np.searchsorted(rows, rows)
 
 
 def _dense_candidates(scores: Array, k: int) -> Ranked:
@@ -88,10 +103,7 @@ def best_analogies(unit_vectors: Array, questions: Array, k: int) -> tuple[Array
         best = analogies(
             lambda words: unit_vectors[words] @ unit_vectors.T, questions[start:stop], k
         )
-        places = (
-            start + best.rows,
-            np.arange(len(best.rows)) - np.searchsorted(best.rows, best.rows),
-        )
+        places = start + best.rows, _places(best.rows)
         answers[places], scores[places] = best.columns, best.scores
 
     in_parts(answer, even_parts(len(questions), 128))

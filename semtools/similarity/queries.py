@@ -46,6 +46,7 @@ class Queries:
         self.rows = finder.rows(words) if scores_any_word else finder.rows_or_bases(words)
         self.among = among
         note_merged(words, self.rows, table.rows)
+        finder.note_restemmed(words, self.rows)
         if (self.rows == NOT_FOUND).any() and scores_any_word:
             self.among = np.arange(self._known) if among is None else among
             table = self._with_missing(table, infer)
@@ -140,14 +141,15 @@ class Queries:
         shares = self.measure.shared(self.rows[firsts], self.rows[seconds])
         best = top(shares if among is None else shares.keep(np.isin(shares.indices, among)), k)
         words = self._typed(firsts[best.rows]), self._typed(seconds[best.rows])
-        block: Columns = [*words, _picked(self.measure.table.columns, best.columns)]
-        return ["word1", "word2", "context", "score"], iter([[*block, rounded(best.scores)]])
+        contexts = self._finder.printed(_picked(self.measure.table.columns, best.columns))
+        block: Columns = [*words, contexts, rounded(best.scores)]
+        return ["word1", "word2", "context", "score"], iter([block])
 
     def _typed(self, places: Array) -> list[str]:
         return _picked(self._words, places)
 
     def _names(self, rows: Array) -> list[str]:
-        return _picked(self.measure.table.rows, rows)
+        return self._finder.printed(_picked(self.measure.table.rows, rows))
 
     def _score_header(self) -> list[str]:
         return [

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,10 @@ from semtools.text.normalize import fold_each
 from semtools.text.rules import JOINER, WordRules, guessed_settings
 
 NOT_FOUND = -1
+# Marks a stem, as linguists do, so that it is not stemmed again.
+_STEM_MARK = "-"
+# So many words that are all rows' names were copied from a table, and not thought up.
+_LEAST_COPIED_NAMES = 20
 
 
 def settings_of(table: Table) -> Settings:
@@ -32,6 +37,8 @@ class RowFinder:
         self.rules = WordRules(settings or settings_of(table))
         self._names = table.rows
         self._is_foreign = table.is_foreign
+        self._restems = self.rules.restems and not table.is_foreign
+        self._printed: dict[str, str] = {}
 
     @cached_property
     def keys(self) -> list[str]:
@@ -44,6 +51,8 @@ class RowFinder:
 
     def rows(self, words: Sequence[str]) -> Array:
         """The row of each word, or NOT_FOUND."""
+        if self._restems and len(words) >= _LEAST_COPIED_NAMES and self._are_names(words):
+            return np.array([self._row_of[word] for word in words], np.int64)
         rows = np.array([self._row(word) for word in words], np.int64)
         # Only the scanner can tell what the likes of `#maç` and `"Çalıkuşu"nun` were counted as.
         missing = np.flatnonzero(rows == NOT_FOUND).tolist()
@@ -69,7 +78,38 @@ class RowFinder:
             )
         return rows
 
+    def printed(self, names: list[str]) -> list[str]:
+        """Rows' names as queries that find them: `univers-`, if `univers` would find `univ`."""
+        if not self._restems:
+            return names
+        for name in set(names).difference(self._printed):
+            self._printed[name] = name + _STEM_MARK * self._finds_another_row(name)
+        return [self._printed[name] for name in names]
+
+    def note_restemmed(self, words: Sequence[str], rows: Array) -> None:
+        """Say how to reach a row whose name was typed, and led to another."""
+        if self._restems:
+            for word, row in zip(words, rows.tolist(), strict=True):
+                if self._row_of.get(word, row) != row:
+                    note(
+                        f"the word '{word}' was counted as '{self._names[row]}'; "
+                        f"for the stem '{word}', write '{word}{_STEM_MARK}'"
+                    )
+                    return
+
+    def _finds_another_row(self, name: str) -> bool:
+        # Without a list that stemming needs, no query can be made at all.
+        with suppress(SemError):
+            if name in self._row_of and (JOINER in name or self.rules.stem([name]) != [name]):
+                return self._row(name) != self._row_of[name]
+        return False
+
+    def _are_names(self, words: Sequence[str]) -> bool:
+        return not self._is_foreign and all(word in self._row_of for word in words)
+
     def _row(self, word: str) -> int:
+        if self._restems and word.endswith(_STEM_MARK) and word[:-1] in self._row_of:
+            return self._row_of[word[:-1]]
         typed = self.rules.fold([word])[0] if self._is_foreign else word
         spellings: Iterable[str] = self.rules.spellings(typed)
         if self.rules.restems:
@@ -91,7 +131,7 @@ class RowFinder:
 
         A list of nothing but row names, as another command writes, names those very rows.
         """
-        if not self._is_foreign and all(word in self._row_of for word in words):
+        if self._are_names(words):
             return np.array([self._row_of[word] for word in words], np.int64)
         rows = self.rows(words)
         report_missing(words, rows, option)
@@ -109,7 +149,7 @@ class RowFinder:
         rows = [row for _, _, row in near]
         if JOINER in folded:
             rows = [row for row, key in enumerate(self.keys) if folded in key][:count] or rows
-        return [self._names[row] for row in rows]
+        return self.printed([self._names[row] for row in rows])
 
 
 def report_missing(words: Sequence[str], rows: Array, option: str) -> None:
