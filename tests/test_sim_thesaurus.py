@@ -80,12 +80,14 @@ def test_neighbours_in_counts_are_chosen_by_weight_and_listed_by_cosine(counts):
 def test_a_space_ranks_alike_in_npz_and_tsv_and_plainly_in_other_formats(sh, space):
     semtools.save(space, sh.folder / "space.npz")
     sh("sem-convert space.npz -o space.tsv; sem-convert space.npz -o space.vec")
-    npz, tsv, foreign = (sh(f"sem-sim -s space.{end} w1 w50 w900") for end in ("npz", "tsv", "vec"))
+    npz, tsv, foreign = (
+        sh(f"sem-sim -s space.{end} -k 10 w1 w50 w900") for end in ("npz", "tsv", "vec")
+    )
     assert npz.header == [*tsv.header, "frequency"] and [r[:3] for r in npz.rows] == tsv.rows
     cosines = unit(space.to_numpy()) @ unit(space.to_numpy())[[1, 50, 900]].T
     nearest = np.argsort(-cosines, axis=0)[1:11].T.ravel()
     assert [row[1] for row in foreign.rows] == [f"w{n}" for n in nearest]
-    assert sh("sem-sim -s space.tsv w1 w50 w900 --rare").rows == foreign.rows
+    assert sh("sem-sim -s space.tsv -k 10 w1 w50 w900 --rare").rows == foreign.rows
     assert np.mean([int(row[1][1:]) for row in tsv.rows]) < nearest.mean() / 2
 
 

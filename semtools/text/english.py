@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from semtools.text.dictionary import Dictionary
 
-_IRREGULAR = """bade:bid bacteria:bacterium calves:calf deposited:deposit determining:determine
-    developed:develop gone:go growing:grow halves:half hanging:hang lowered:lower lowering:lower
-    lowers:lower longed:long playing:play singing:sing sitting:sit springing:spring swinging:swing
-    thinking:think winged:wing wives:wife worse:bad"""
+_IRREGULAR = """bacteria:bacterium bade:bid calves:calf deposited:deposit determining:determine
+    developed:develop gone:go growing:grow halves:half hanging:hang longed:long lowered:lower
+    lowering:lower lowers:lower playing:play singing:sing sitting:sit springing:spring
+    swinging:swing thinking:think winged:wing wives:wife worse:bad"""
 # Words and names that only look like forms of another word.
 _WHOLE = """according ai aids alps bacterium bare bates bayer beings ca cal capita ceres cola dat
     don fleming fuller galen gemini greed hades hippo inning laden lan lds maria mars meaning
-    measles meeting na nam opera painting parsons pending propeller quoth reed rhodes sanders shilling slang
-    sox spade span staid stocking stranger swank ta tangier tanner tis trousers united ur us wales
-    weed wicked"""
+    measles meeting na nam opera painting parsons pending propeller quoth reed rhodes sanders
+    shilling slang sox spade span staid stocking stranger swank ta tangier tanner tis trousers
+    united ur us wales weed wicked"""
 _LEMMAS = {entry.split(":")[0]: entry.split(":")[-1] for entry in f"{_IRREGULAR} {_WHOLE}".split()}
 
 # No inflection: an abbreviation, an ordinal, an adverb, an adjective in -al.

@@ -24,7 +24,11 @@ _DOTLESS_AGAINST_HARMONY = re.compile(
     "(?<=k)I([rsz]|ym|ya|de|ble)|(?<=y)I[lğ]|(?<=[pç])Ina|(?<=ht)I|(?<=s)Ik"
     "|(?<=t)Ibb|(?<=z)Imn|I[şğ]I|Iyor"
 )
-_FOREIGN = re.compile("[qwx]|[aeou]I|I(?!ogl)[aeouI]|I([bcdg]|ng|st)$")
+# Spellings that Turkish lacks, and common foreign words that it could have made.
+_FOREIGN = re.compile(
+    "[qwx]|c[hk]|ph|[aeou]I|I(?!ogl)[aeouI]|I([bcdg]|ng|r?st|ss|tt)$"
+    "|^(admIn|antI|capItal|ferrarI|martIn|parIs)$"
+)
 
 _FROM_CAPITAL_I = re.compile(r"I[^\n'_-]*")
 _LOOK_BACK = 40
