@@ -12,7 +12,7 @@ from semtools.classification.fitted import expect, expect_offsets
 from semtools.runtime.threads import parallel_map
 from semtools.sparse.algebra import transposed
 from semtools.sparse.csr import Csr
-from semtools.sparse.products import sparse_times, times
+from semtools.sparse.products import sparse_times, times_by
 
 # A linear model with more weights than the first number keeps only the second number of them.
 _MOST_DENSE_WEIGHTS, _MOST_SPARSE_WEIGHTS = 20_000_000, 8_000_000
@@ -23,8 +23,12 @@ class Linear:
     weights: Array
     bias: Array
 
+    @cached_property
+    def _times_weights(self) -> Callable[[Csr], Array]:
+        return times_by(self.weights)
+
     def scores(self, matrix: Csr) -> Array:
-        return times(matrix, self.weights) + self.bias
+        return self._times_weights(matrix) + self.bias
 
     def check(self, width: int, classes: int) -> None:
         expect(self.weights, width, classes)
@@ -85,7 +89,7 @@ def linear_model(
     if count == 2:
         return Linear(np.column_stack([-weights[0], weights[0]]), np.hstack([-bias, bias]))
     if is_dense:
-        return Linear(np.ascontiguousarray(np.stack(weights).T), bias)
+        return Linear(np.stack(weights).T, bias)
     indptr = running_sum(np.array(list(map(len, weights))))
     by_feature = transposed(
         Csr(indptr, np.concatenate(features), np.concatenate(weights), (count, width))

@@ -34,7 +34,7 @@ class _Problem(NamedTuple):
     classes: Array
     own_costs: Array
     other_costs: Array
-    tolerance: float
+    is_rough: int
     is_logistic: int
     most_steps: int
 
@@ -58,9 +58,8 @@ def solve(
     sizes = np.bincount(classes)
     own_costs = cost * (sizes.mean() / sizes[classes] if is_balanced else np.ones(height))
     other_costs = own_costs if len(sizes) == 2 else np.full(height, float(cost))
-    tolerance = _ROUGH_TOLERANCE if is_balanced else _TOLERANCE
     rows, costs = Rows.of(matrix), (classes, own_costs, other_costs)
-    problem = _Problem(rows, gram, squares + 1, *costs, tolerance, is_logistic, steps)
+    problem = _Problem(rows, gram, squares + 1, *costs, is_balanced, is_logistic, steps)
     unconverged = []
 
     def one_class(number: int) -> tuple[Array, float]:
@@ -150,7 +149,8 @@ def _logistic_dual(dual: float, margin: float, square: float, cost: float) -> fl
 def _descend(problem: _Problem, number: int, duals: Array, order: Array, state: Array) -> int:
     """Solve class `number` against the rest, and return whether that converged.
 
-    Rows well beyond the margin are set aside, and looked at again before stopping.
+    Rows well beyond the margin are set aside, and unless the problem is rough, looked at again
+    before stopping.
     """
     bias, random = 0.0, 1
     active, slack, steps = len(order), np.inf, 0
@@ -184,8 +184,8 @@ def _descend(problem: _Problem, number: int, duals: Array, order: Array, state: 
                 _move(problem, row, sign * change, state)
             place += 1
         slack = worst / 8
-        if worst < problem.tolerance:
-            if is_complete:
+        if worst < (_ROUGH_TOLERANCE if problem.is_rough else _TOLERANCE):
+            if is_complete or problem.is_rough:
                 return 1
             active = len(order)
     return 0

@@ -25,7 +25,7 @@ from semtools.text.characters import (
     character,
     character_classes,
 )
-from semtools.text.lexicon import Lexicon, Spans, padded
+from semtools.text.lexicon import ABSENT, Lexicon, Spans, padded
 from semtools.text.tokenizer import TokenBatch
 
 _SPACE, _NEWLINE = b" \n"
@@ -98,29 +98,28 @@ def _frame(raw: Array, classes: Array, shapes: Array, text: Array) -> int:
     return size
 
 
-def spelled_words(batch: TokenBatch, with_marks: bool = False) -> bytes:
+def _tokens(batch: TokenBatch) -> bytes:
     """Each token followed by a space. A document's end is the token `\\n`."""
-    tokens = batch.tokens
-    tokens = tokens if with_marks else tokens[(tokens >= FIRST_WORD) | (tokens == END)]
-    return batch.lexicon.spell(tokens, _SPACE).tobytes()
+    return batch.lexicon.spell(batch.tokens, _SPACE).tobytes()
 
 
 @dataclass(frozen=True)
 class Family:
     """Runs of `length` units: characters, or tokens that are each followed by a space."""
 
-    spell: Callable[[TokenBatch], bytes]
-    length: int
+    # None for single words, which are spelled once each.
+    spell: Callable[[TokenBatch], bytes] | None = None
+    length: int = 1
     needs_raw_text: bool = False
-    # If not 0, a term is cut to this many characters.
+    # If not 0, a word is cut to this many characters.
     letters: int = 0
     by_character: bool = False
 
 
 FAMILIES = {
-    "words": Family(spelled_words, 1),
-    "prefixes": Family(spelled_words, 1, letters=5),
-    "pairs": Family(partial(spelled_words, with_marks=True), 2),
+    "words": Family(),
+    "prefixes": Family(letters=5),
+    "pairs": Family(_tokens, 2),
     "chars3": Family(
         partial(_characters, as_shapes=False), 3, needs_raw_text=True, by_character=True
     ),
@@ -142,13 +141,31 @@ class TermCounter:
         self._count = DocumentCounter(np.float32)
         # The units that begin a term which the next batch ends.
         self._carried = b" " * family.by_character
+        # The tokenizer's lexicon, and the term of each of its words.
+        self._words: Lexicon | None = None
+        self._term_of = np.empty(0, np.int32)
 
     def __call__(self, batch: TokenBatch) -> Csr:
         """A row for each document that ends in this batch, its terms in order of appearance."""
-        spans, ends = self._spans(self._family.spell(batch))
-        ids = self._lexicon.intern(spans) if self._learns else self._lexicon.find(spans)
+        if self._family.spell:
+            spans, ends = self._spans(self._family.spell(batch))
+            ids = self._ids(spans)
+        else:
+            ids, ends = self._word_terms(batch), np.flatnonzero(batch.tokens == END)
         # Terms that would hold a document's end are passed over.
         return self._count(ids, ends + 1, len(self._lexicon), gap=self._family.length)
+
+    def _ids(self, spans: Spans) -> Array:
+        return self._lexicon.intern(spans) if self._learns else self._lexicon.find(spans)
+
+    def _word_terms(self, batch: TokenBatch) -> Array:
+        if batch.lexicon is not self._words:
+            self._words, self._term_of = batch.lexicon, np.full(FIRST_WORD, ABSENT, np.int32)
+        new = batch.lexicon.spans(len(self._term_of))
+        if self._family.letters:
+            _shorten(new, self._family.letters)
+        self._term_of = np.concatenate([self._term_of, self._ids(new)])
+        return self._term_of.take(batch.tokens, mode="clip")
 
     def _spans(self, spelled: bytes) -> tuple[Spans, Array]:
         """The term that starts at each unit, and the units that end documents."""
@@ -160,10 +177,7 @@ class TermCounter:
         terms = max(units - family.length + 1, 0)
         self._carried = spelled[edges[max(terms, ends[-1] + 1 if len(ends) else 0)] :]
         stops = edges[family.length : family.length + terms]
-        spans = Spans(text, edges[:terms], stops if family.by_character else stops - 1)
-        if family.letters:
-            _shorten(spans, family.letters)
-        return spans, ends
+        return Spans(text, edges[:terms], stops if family.by_character else stops - 1), ends
 
 
 @kernel

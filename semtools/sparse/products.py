@@ -43,6 +43,16 @@ def times(matrix: Csr, block: Array) -> Array:
     return product
 
 
+def times_by(block: Array) -> Callable[[Csr], Array]:
+    """`times` for many float32 matrices. A narrow block is packed once, and not for each."""
+    width = block.shape[1]
+    if width >= LANES:
+        block = np.ascontiguousarray(block, np.float32)
+        return lambda matrix: times(matrix, block)
+    panel = _packed(block, np.float32)
+    return lambda matrix: _times_panel(matrix, panel, width)[:, :width]
+
+
 def aligned(shape: tuple[int, ...], dtype: np.typing.DTypeLike) -> Array:
     """Zeros that start on a cache line, so that a row of a panel spans as few as it can."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
