@@ -15,13 +15,33 @@ from semtools.runtime.progress import note
 from semtools.sparse.csr import Csr, Rows
 from semtools.sparse.products import gram_matrix
 
-# Of the steepest slope in a pass. The default recipes predict no better for a finer one.
-_TOLERANCE, _ROUGH_TOLERANCE = 0.03, 0.2
 # On many noisy rows the last digits take most of the time and change few predictions, so a class
 # gets as many passes as this many cells allow, within bounds.
 _MOST_CELLS = 3e8
 _FEWEST_PASSES, _MOST_PASSES = 10, 1000
 _MOST_GRAM_ROWS = 3000
+
+
+class _Effort(NamedTuple):
+    """The numbers that are not about the bias are slopes of the dual objective."""
+
+    # A pass whose steepest slope is below this is the last.
+    tolerance: float
+    # A row with a gentler slope is not moved.
+    least_slope: float
+    # A row that is farther than this beyond the margin is always set aside.
+    most_slack: float
+    # Whether rows that were set aside are looked at again before stopping.
+    rechecks: int
+    # The square of the constant feature, and the bias before it has any weight.
+    constant: float
+    first_bias: float
+
+
+_EXACT = _Effort(0.03, 0.0, np.inf, True, 1.0, 0.0)
+# The default recipes predict as well with a third of the work. Most rows are of other classes, and
+# with a bias of -1 they start at the margin.
+_ROUGH = _Effort(0.2, 0.03, 0.02, False, 0.1, -1.0)
 
 
 class _Problem(NamedTuple):
@@ -34,7 +54,7 @@ class _Problem(NamedTuple):
     classes: Array
     own_costs: Array
     other_costs: Array
-    is_rough: int
+    effort: _Effort
     is_logistic: int
     most_steps: int
 
@@ -58,8 +78,10 @@ def solve(
     sizes = np.bincount(classes)
     own_costs = cost * (sizes.mean() / sizes[classes] if is_balanced else np.ones(height))
     other_costs = own_costs if len(sizes) == 2 else np.full(height, float(cost))
+    effort = _ROUGH if is_balanced else _EXACT
+    effort = effort._replace(first_bias=0.0) if len(sizes) == 2 else effort
     rows, costs = Rows.of(matrix), (classes, own_costs, other_costs)
-    problem = _Problem(rows, gram, squares + 1, *costs, is_balanced, is_logistic, steps)
+    problem = _Problem(rows, gram, squares + effort.constant, *costs, effort, is_logistic, steps)
     unconverged = []
 
     def one_class(number: int) -> tuple[Array, float]:
@@ -149,10 +171,10 @@ def _logistic_dual(dual: float, margin: float, square: float, cost: float) -> fl
 def _descend(problem: _Problem, number: int, duals: Array, order: Array, state: Array) -> int:
     """Solve class `number` against the rest, and return whether that converged.
 
-    Rows well beyond the margin are set aside, and unless the problem is rough, looked at again
-    before stopping.
+    Rows well beyond the margin are set aside.
     """
-    bias, random = 0.0, 1
+    effort = problem.effort
+    bias, random = effort.first_bias, 1
     active, slack, steps = len(order), np.inf, 0
     while steps < problem.most_steps:
         steps += max(active, 1)
@@ -177,15 +199,15 @@ def _descend(problem: _Problem, number: int, duals: Array, order: Array, state: 
                     continue
                 dual = max(duals[row] - slope / curvature, 0.0)
             change = dual - duals[row]
-            if change:
+            if abs(change) * curvature > effort.least_slope:
                 worst = max(worst, abs(change) * curvature)
                 duals[row] = dual
-                bias += sign * change
+                bias += sign * change * effort.constant
                 _move(problem, row, sign * change, state)
             place += 1
-        slack = worst / 8
-        if worst < (_ROUGH_TOLERANCE if problem.is_rough else _TOLERANCE):
-            if is_complete or problem.is_rough:
+        slack = min(worst / 8, effort.most_slack)
+        if worst < effort.tolerance:
+            if is_complete or not effort.rechecks:
                 return 1
             active = len(order)
     return 0
