@@ -127,7 +127,7 @@ def novels(bench: Bench) -> None:
             shutil.copy(novel, folder)
         bench.run(f"sem-classify {folder} --folds 0 --save novels.npz")
         texts = {s[held].name.partition("_")[0]: s[held].read_text("utf-8") for s in shelves}
-        test = _write(bench, "third.tsv", texts.items())
+        test = _write(bench, "third.tsv", ((a, " ".join(t.split())) for a, t in texts.items()))
         runs.append(bench.run(f"sem-classify --model novels.npz --test {test} --sample 5000"))
         windows += _spliced_windows(bench, texts)
     _report_mean(bench, "5,000-word excerpts of an author's third novel", runs, "85")
