@@ -35,6 +35,7 @@ class Hyperparameters:
     is_balanced: bool = False
     # The svm's cost unless `cost` is given; None leaves it to the kind of features.
     usual_cost: float | None = None
+    loss: int = linear_solver.SQUARED_HINGE
 
 
 @dataclass(frozen=True)
@@ -79,15 +80,14 @@ class Training:
 
 
 def _svm(training: Training) -> fitted.FittedClassifier:
-    is_balanced = training.hyperparameters.is_balanced
-    return linear_solver.solve(
-        training.matrix, training.classes, training.cost(), False, is_balanced
-    )
+    given = training.hyperparameters
+    problem = training.matrix, training.classes, training.cost()
+    return linear_solver.solve(*problem, given.loss, given.is_balanced)
 
 
 def _logistic(training: Training) -> fitted.FittedClassifier:
     cost = training.cost(_LOGISTIC_COST_RATIO)
-    model = linear_solver.solve(training.matrix, training.classes, cost, is_logistic=True)
+    model = linear_solver.solve(training.matrix, training.classes, cost, linear_solver.LOGISTIC)
     return (Logistic if isinstance(model, Linear) else SparseLogistic)(**vars(model))
 
 

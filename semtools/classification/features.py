@@ -28,7 +28,7 @@ _FADING_DOCUMENTS = 100, 400
 _WORD_SOURCES = (WORDS, "prefixes")
 # The terms over which the gain for coming early falls by e: about a title and a first sentence.
 _LEADS = {WORDS: 40, "prefixes": 40, "pairs": 40, "chars4": 240}
-_PROFILE_TERMS = 2000
+_PROFILE_TERMS = 3000
 # A term of a profile is in works that make up more than this share of the classes' texts.
 _CULLING = 0.6
 

@@ -22,6 +22,9 @@ _FEWEST_PASSES, _MOST_PASSES = 10, 1000
 _MOST_GRAM_ROWS = 3000
 
 
+SQUARED_HINGE, SQUARED_ERROR, LOGISTIC = range(3)
+
+
 class _Effort(NamedTuple):
     """The numbers that are not about the bias are slopes of the dual objective."""
 
@@ -29,7 +32,7 @@ class _Effort(NamedTuple):
     tolerance: float
     # A row with a gentler slope is not moved.
     least_slope: float
-    # A row that is farther than this beyond the margin is always set aside.
+    # After the first pass, a row with no weight and a slope above this is always set aside.
     most_slack: float
     # Whether rows that were set aside are looked at again before stopping.
     rechecks: int
@@ -41,7 +44,7 @@ class _Effort(NamedTuple):
 _EXACT = _Effort(0.03, 0.0, np.inf, True, 1.0, 0.0)
 # The default recipes predict as well with a third of the work. Most rows are of other classes, and
 # with a bias of -1 they start at the margin.
-_ROUGH = _Effort(0.2, 0.03, 0.02, False, 0.1, -1.0)
+_ROUGH = _Effort(0.2, 0.03, -0.03, False, 0.1, -1.0)
 
 
 class _Problem(NamedTuple):
@@ -55,7 +58,7 @@ class _Problem(NamedTuple):
     own_costs: Array
     other_costs: Array
     effort: _Effort
-    is_logistic: int
+    loss: int
     most_steps: int
 
 
@@ -63,7 +66,7 @@ def solve(
     matrix: Csr,
     classes: Array,
     cost: float,
-    is_logistic: bool = False,
+    loss: int = SQUARED_HINGE,
     is_balanced: bool = False,
 ) -> Linear | SparseLinear:
     """If `is_balanced`, each class's rows cost the same in all, and the mean of the classes' mean
@@ -79,9 +82,11 @@ def solve(
     own_costs = cost * (sizes.mean() / sizes[classes] if is_balanced else np.ones(height))
     other_costs = own_costs if len(sizes) == 2 else np.full(height, float(cost))
     effort = _ROUGH if is_balanced else _EXACT
+    # Squared error gains by the small steps that rows on the right side of the margin take.
+    effort = _EXACT if loss == SQUARED_ERROR else effort
     effort = effort._replace(first_bias=0.0) if len(sizes) == 2 else effort
     rows, costs = Rows.of(matrix), (classes, own_costs, other_costs)
-    problem = _Problem(rows, gram, squares + effort.constant, *costs, effort, is_logistic, steps)
+    problem = _Problem(rows, gram, squares + effort.constant, *costs, effort, loss, steps)
     unconverged = []
 
     def one_class(number: int) -> tuple[Array, float]:
@@ -187,17 +192,18 @@ def _descend(problem: _Problem, number: int, duals: Array, order: Array, state: 
             is_own = problem.classes[row] == number
             sign, cost = (1, problem.own_costs[row]) if is_own else (-1, problem.other_costs[row])
             margin = sign * (_output(problem, row, state) + bias)
-            if problem.is_logistic:
+            if problem.loss == LOGISTIC:
                 curvature = problem.squares[row]
                 dual = _logistic_dual(duals[row], margin, curvature, cost)
             else:
                 ridge = 0.5 / cost
                 curvature, slope = problem.squares[row] + ridge, margin - 1 + ridge * duals[row]
-                if not duals[row] and slope > slack:
+                has_hinge = problem.loss == SQUARED_HINGE
+                if has_hinge and not duals[row] and slope > slack:
                     active -= 1
                     order[place], order[active] = order[active], row
                     continue
-                dual = max(duals[row] - slope / curvature, 0.0)
+                dual = max(duals[row] - slope / curvature, 0.0 if has_hinge else -np.inf)
             change = dual - duals[row]
             if abs(change) * curvature > effort.least_slope:
                 worst = max(worst, abs(change) * curvature)

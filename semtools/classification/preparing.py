@@ -70,7 +70,9 @@ class Choices:
         if not recipe:
             return TrainOptions(blocks, self.limits, self.hyperparameters)
         blocks = {name: fixed or recipe.blocks for name, fixed in blocks.items()}
-        balanced = replace(self.hyperparameters, is_balanced=True, usual_cost=recipe.cost)
+        balanced = replace(
+            self.hyperparameters, is_balanced=True, usual_cost=recipe.cost, loss=recipe.loss
+        )
         return TrainOptions(blocks, self.limits, balanced, recipe)
 
 
@@ -188,8 +190,14 @@ def _recipe(
         tried = recipes.trial_rows(classes, held.sizes[rows], seed)
         dataset = _read([held.text(rows[tried])], _with_sources(schema, sources))
         tried_classes = np.unique(classes[tried], return_inverse=True)[1]
-        losses = trial_losses([svm.options(each) for each in candidates], dataset, tried_classes)
-        best = int(np.argmin(losses * [each.handicap for each in candidates]))
+        has_probe = is_raw and "style" in names
+        trials = [svm.options(each) for each in candidates + [recipes.SHAPES_ALONE] * has_probe]
+        losses = trial_losses(trials, dataset, tried_classes)
+        if has_probe:
+            losses[names.index("style")] *= recipes.style_handicap(
+                losses[-1], tried_classes.max() + 1
+            )
+        best = int(np.argmin(losses[: len(names)] * [each.handicap for each in candidates]))
     recipe = candidates[best]
     cut = f", on samples of {sampling.size:,} words" if sampling else ""
     cost = choices.hyperparameters.cost or recipe.cost

@@ -12,6 +12,7 @@ from semtools.classification.features import (
     class_weighted_block,
     profile_block,
 )
+from semtools.classification.linear_solver import SQUARED_ERROR, SQUARED_HINGE
 from semtools.classification.terms import FAMILIES
 
 # A book has more words than this, and the input is books if they hold most of its words.
@@ -36,6 +37,7 @@ class Recipe:
     trusts_sizes: bool = False
     # What its loss in the trial is multiplied by, for merits that the trial cannot see.
     handicap: float = 1
+    loss: int = SQUARED_HINGE
 
     def __str__(self) -> str:
         sources = dict.fromkeys(block.source.rstrip("345") for block in self.blocks)
@@ -56,7 +58,7 @@ def recipe_named(name: str, sizes: Array, class_count: int, is_raw: bool) -> Rec
     if name == "books":
         # It alone scores a page and a whole book alike, and ignores names.
         blocks = [profile_block("words"), profile_block("pairs")]
-        return Recipe(name, blocks, cost=1, handicap=0.75)
+        return Recipe(name, blocks, cost=0.5, handicap=0.75, loss=SQUARED_ERROR)
     if name == "style":
         sets = ["chars", "shapes", "prefixes", "pairs"] + ["tfidf"] * (not is_raw)
         blocks = [block for each in sets for block in FEATURE_SETS[each]]
@@ -71,6 +73,18 @@ def recipe_named(name: str, sizes: Array, class_count: int, is_raw: bool) -> Rec
     blocks = [class_weighted_block(source, share) for source, share in shares.items()]
     # Two classes tend to be opinions, which overlap more than topics do.
     return Recipe(name, blocks, cost=0.5 if class_count == 2 else 1, trusts_sizes=True)
+
+
+# It is tried, but never chosen: it shows whether the classes differ in style at all.
+SHAPES_ALONE = Recipe("shapes", FEATURE_SETS["shapes"], cost=10)
+
+
+def style_handicap(loss_of_shapes: float, class_count: int) -> float:
+    """Below 1 if punctuation and capitals alone tell the classes apart, as they do authors.
+
+    An author's training texts often share a topic, which flatters content in the trial.
+    """
+    return float(np.interp(loss_of_shapes / np.log(class_count), [0.65, 0.8], [0.8, 1]))
 
 
 def _is_raw(source: str) -> bool:
