@@ -33,7 +33,7 @@ class Encoder:
 
     source: str
     # log, half-log, count: 1 + ln c, 1 + ln c / 2 or c, times the weights, at length `gain`.
-    # share: c over the document's words. profile: standardised shares, at length `gain`.
+    # share: c over the document's words. profile: see `_roots_in_sample`; then at length `gain`.
     # value: a dense source as it is. unit-value: the same, brought to length `gain` at the end.
     form: Form
     gain: float = 1.0
@@ -45,6 +45,8 @@ class Encoder:
     scale: Array | None = None
     # If not 0, terms that come early count for more, and the gain falls by e over this many.
     lead: float = 0.0
+    # For a profile: the usual length of a training row, in words.
+    sample: float = 0.0
 
     @property
     def width(self) -> int:
@@ -78,6 +80,9 @@ class Encoder:
         if not isinstance(values, Csr):
             return values[rows]
         shares = self.weighed(dataset, rows)
+        if self.form == "profile":
+            assert dataset.lengths is not None
+            shares = _roots_in_sample(shares, dataset.lengths[rows], self.sample)
         return shares.dense() if self.vectors is None else times(shares, self.vectors)
 
     def weighed(self, dataset: Dataset, rows: Array) -> Csr:
@@ -103,6 +108,18 @@ class Encoder:
         return Csr(
             out.indptr, out.indices[:size], out.data[:size], (len(rows), len(self.kept_terms))
         )
+
+
+def _roots_in_sample(shares: Csr, lengths: Array, sample: float) -> Csr:
+    """About the mean root of each term's count in `sample` words drawn from the document.
+
+    Roots keep a burst of one word from swaying a verdict. The root of the mean count would be
+    higher in a whole book than in its samples, most of all for rare terms.
+    """
+    means = shares.data * np.float32(sample)
+    undrawn = (1 - sample / np.maximum(lengths, 1)).astype(np.float32)[shares.row_of_cells()]
+    # The mean root of a Poisson count m nears m for rare terms, and m / √(m + 1/4) for common ones.
+    return shares.with_data(means / np.sqrt(means + undrawn * (1 + means / 4) / (1 + means)))
 
 
 class _Weighting(NamedTuple):

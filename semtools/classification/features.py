@@ -94,11 +94,14 @@ def _class_weighted(fitting: _Fitting) -> _Fitted:
 
 
 def _profile(fitting: _Fitting) -> _Fitted:
-    """The z-scores of common terms' shares. Each class weighs the same in them."""
+    """The z-scores of the roots of common terms' counts. Each class weighs the same in them."""
     most = fitting.limits.max_words or min(_PROFILE_TERMS, fitting.most_terms or _PROFILE_TERMS)
     terms = replace(fitting, limits=Limits(fitting.limits.min_count)).terms(most * 3 // 2)[0]
     _require_table(len(fitting.rows), len(terms))
-    shares = Encoder(fitting.source, "share", terms=terms).dense(fitting.dataset, fitting.rows)
+    assert fitting.dataset.lengths is not None
+    sample = max(float(np.median(fitting.dataset.lengths[fitting.rows])), 1)
+    encoder = Encoder(fitting.source, "profile", fitting.gain, terms, sample=sample)
+    shares = encoder.dense(fitting.dataset, fitting.rows)
     weights = (1 / np.bincount(fitting.classes)[fitting.classes]).astype(np.float32)
     weights /= weights.sum()
     # Culling removes the names of a book's characters.
@@ -111,7 +114,7 @@ def _profile(fitting: _Fitting) -> _Fitted:
     mean = np.einsum("r,rt->t", weights, shares)
     deviation = np.sqrt(np.einsum("r,rt->t", weights, np.square(shares - mean)))
     scale = np.divide(1, deviation, out=np.zeros_like(mean), where=deviation > 1e-5 * mean)
-    encoder = Encoder(fitting.source, "profile", fitting.gain, terms[kept], mean=mean, scale=scale)
+    encoder = replace(encoder, terms=terms[kept], mean=mean, scale=scale)
     return encoder, encoder.standardised(shares)
 
 

@@ -76,7 +76,7 @@ def write_model(sink: Sink, model: Model) -> None:
         "classifier": model.classifier,
         "rule": _type_name(model.fitted),
         "blocks": [
-            {key: getattr(e, key) for key in ("source", "form", "gain", "lead")}
+            {key: getattr(e, key) for key in ("source", "form", "gain", "lead", "sample")}
             for e in model.encoders
         ],
         "plain_layout": schema.plain_layout,
@@ -192,9 +192,14 @@ def _encoder(archive: Archive, number: int, schema: Schema) -> Encoder:
     source, form, gain = block["source"], block["form"], float(block["gain"])
     names = {step: f"block{number}_{step}" for step in _STEPS}
     steps = {step: archive.array(name) for step, name in names.items() if name in archive}
-    lead = float(block.get("lead", 0))
+    lead, sample = (float(block.get(key, 0)) for key in ("lead", "sample"))
     forms = {"log"} if source == COUNTS else _TERM_FORMS if source in FAMILIES else _DENSE_FORMS
-    if form not in forms or not 0 < gain < 1e6 or not 0 <= lead < 1e6:
+    if (
+        form not in forms
+        or not 0 < gain < 1e6
+        or not 0 <= lead < 1e6
+        or not (form == "profile") <= sample < 1e12
+    ):
         raise ValueError("a block of features has an impossible form")
     width = len(schema.columns[source])
     if form not in _DENSE_FORMS:
@@ -209,7 +214,7 @@ def _encoder(archive: Archive, number: int, schema: Schema) -> Encoder:
     if not steps.keys().isdisjoint({"mean", "scale"}):
         expect(steps["mean"], width)
         expect(steps["scale"], width)
-    return Encoder(source, form, gain, lead=lead, **steps)
+    return Encoder(source, form, gain, lead=lead, sample=sample, **steps)
 
 
 def _rule(archive: Archive, prefix: str, name: str, width: int, classes: int) -> Any:
