@@ -83,8 +83,9 @@ def style_handicap(loss_of_shapes: float, class_count: int) -> float:
     """Below 1 if punctuation and capitals alone tell the classes apart, as they do authors.
 
     An author's training texts often share a topic, which flatters content in the trial.
+    Where shapes tell nothing, a narrow win for style is likelier to be chance.
     """
-    return float(np.interp(loss_of_shapes / np.log(class_count), [0.65, 0.8], [0.8, 1]))
+    return float(np.interp(loss_of_shapes / np.log(class_count), [0.65, 0.8], [0.8, 1.08]))
 
 
 def _is_raw(source: str) -> bool:
