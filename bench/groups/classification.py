@@ -9,6 +9,8 @@ from itertools import islice
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
+
 from bench.harness import Bench, Run
 
 HABER = '"$DATA/tr/1150haber"'
@@ -194,3 +196,20 @@ def many_classes(bench: Bench) -> None:
     accuracy = _accuracy(bench.run("sem-classify --model many.npz --test many-test.tsv"))
     quality = f"{accuracy}, {(bench.scratch / 'many.npz').stat().st_size / 1e6:.0f} MB model"
     bench.report("2,000 classes of 10,000 short texts", ours, quality, "20 s, 100 MB model")
+
+
+def own_algorithms(bench: Bench) -> None:
+    """Each classifier that is written here though scikit-learn has it, with folds and scores."""
+    for height in (600, 5000):
+        rng, classes = np.random.default_rng(0), np.arange(height) % 8
+        values = rng.normal(size=(height, 100)) + 0.3 * rng.normal(size=(8, 100))[classes]
+        header = ",".join([*(f"x{n}" for n in range(100)), "label"])
+        table = np.column_stack([values, classes])
+        np.savetxt(bench.scratch / "table.csv", table, "%.5g", ",", header=header, comments="")
+        for name in ("svm", "logistic", "nb", "knn", "linear"):
+            ours = bench.time(f"sem-classify table.csv --classifier {name}")
+            peer = bench.peer(f'python "$PEERS/sklearn_table.py" {name} table.csv', "sklearn")
+            job = f"{name}, {height:,} rows of 100, 10 folds"
+            bench.report(
+                job, ours, _accuracy(ours), "3x", {"scikit-learn": (peer, _accuracy(peer))}
+            )
