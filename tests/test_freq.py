@@ -122,6 +122,21 @@ def test_named_files_are_compared_with_each_other(sh):
     assert [row[:4] for row in found] == [["a.txt", "cat", "2", "0"], ["b.txt", "dog", "1", "0"]]
 
 
+def test_named_folders_are_compared_with_each_other(sh, sample):
+    found = sh(f"sem-freq --keywords --stem lemma -k 1 {sample}/news/para/ {sample}/news/spor").rows
+    assert [row[:2] for row in found] == [
+        [f"{sample}/news/para", "faiz"],
+        [f"{sample}/news/spor", "maç"],
+    ]
+
+
+def test_culling_counts_named_files_on_both_sides(sh):
+    for name, text in {"a": "cat\nann\nann\nann", "b": "cat\nbob", "c": "cat\ncy\ncy"}.items():
+        sh.write(f"{name}.txt", text)
+    found = sh("sem-freq --keywords --cull 100 a.txt --against b.txt --against c.txt").rows
+    assert [row[1:4] for row in found] == [["cat", "1", "2"]]
+
+
 def test_keywords_name_clusters(sh):
     sh.write("clusters.tsv", "id\tcluster\n1\t10\n2\t2\n3\t10\n")
     result = sh("sem-freq --keywords -k 1 --labels clusters.tsv", "cat a\ndog a\ncat a\ndog dog\n")

@@ -24,6 +24,7 @@ def spelled(text, lang, plain=True, **more):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("PARIS FITCH SARISIN KATI", "paris fitch sarısın katı"),
         ("COVID Covid IMF Instagram KIRMIZI ISPARTA", "covid covid imf instagram kırmızı ısparta"),
         ("FIFA CIA FBI MADRID TWITTER UNICEF XVI", "fifa cia fbi madrid twitter unicef xvi"),
         ("Irak Iraq Islak Islam Isı ISIS Istanbul", "ırak iraq ıslak islam ısı isis istanbul"),

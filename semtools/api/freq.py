@@ -73,16 +73,16 @@ def freq(
     options, items, budget = TextOptions(text_keywords), listed(inputs), memory_budget(memory)
     terms = None if vocab is None else words_in(vocab, unique=True)
     # Several texts named one by one are compared as a folder's are.
-    compares_files = keywords and labels is None and against is None and len(file_names(items)) > 1
-    unit = "file" if compares_files or (table and len(items) > 1) else None
+    are_several = len(items) > 1 or (against is not None and len(listed(against)) > 1)
+    unit = "file" if are_several and (table or cull or (keywords and labels is None)) else None
     label_use: LabelUse = "needed" if keywords else "shown"
     if labels is not None or against is not None or not (keywords or table):
         label_use = "ignored"
     text = options.open(items, unit=unit, labels=label_use).with_terms(terms)
     if labels is not None:
         text = _with_listed_labels(text, labels_in(labels))
-    elif compares_files and text.corpus.whole_files:
-        text = _with_file_labels(text, file_names(items))
+    elif keywords and against is None and are_several and text.corpus.whole_files:
+        text = _labelled_by_input(text, file_names(items))
     most = max_words or (TABLE_WORDS if table and not terms else None)
     choose = _chooser(text, Pruning(min_count or 1, most, terms), cull)
     if table:
@@ -92,7 +92,7 @@ def freq(
     if not keywords:
         return _frequency_list(text, choose, top, budget)
     if against is not None:
-        reference = options.open(against, text.settings, "the input", labels="ignored")
+        reference = options.open(against, text.settings, "the input", unit, labels="ignored")
         text = _contrasted(text, _name_of(items), reference)
     return _keywords(text, choose, score or "llr", sample, top, against is not None, budget)
 
@@ -237,13 +237,17 @@ def _contrasted(text: Text, name: str, reference: Text) -> Text:
     return replace(text, corpus=replace(text.corpus, batches=batches))
 
 
-def _with_file_labels(text: Text, paths: list[str]) -> Text:
-    """A file that was named, and has no label, is a label of its own."""
-    named = {printable(path) for path in paths}
+def _labelled_by_input(text: Text, paths: list[str]) -> Text:
+    """A document with no label takes the name of the file or folder that was given for it."""
+    named = {os.path.normpath(printable(path)) for path in paths}
+
+    def input_of(name: str) -> str:
+        name = os.path.normpath(name)
+        return next((path for path in (name, os.path.dirname(name)) if path in named), "")
 
     def labels(documents: Documents) -> list[str]:
         pairs = zip(documents.ids, documents.labels, strict=True)
-        return [label or (name if name in named else "") for name, label in pairs]
+        return [label or input_of(name) for name, label in pairs]
 
     return replace(text, corpus=replace(text.corpus, batches=_relabelled(text, labels)))
 
