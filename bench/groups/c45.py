@@ -16,9 +16,10 @@ C50 = '"$DATA/en/c50"'
 
 
 def _compare(bench: Bench, job: str, describe: str, texts: str) -> None:
+    """Each tool reads its own text format."""
     for part in ("train", "test"):
-        bench.run(f"{describe} {texts}/{part} | sem-convert -o {part}.arff")
-    ours = bench.run("sem-classify --classifier c45 train.arff --test test.arff --report rows")
+        bench.run(f"{describe} {texts}/{part} | tee {part}.tsv | sem-convert -o {part}.arff")
+    ours = bench.run("sem-classify --classifier c45 train.tsv --test test.tsv --report rows")
     numbers = re.findall(
         r"(?m)^ *\d+ +\S+ +(\d+):", bench.run(f"{J48} -t train.arff -T test.arff -p 0").out
     )
@@ -27,9 +28,9 @@ def _compare(bench: Bench, job: str, describe: str, texts: str) -> None:
     same = mean(row["predicted"] == labels[int(number) - 1] for row, number in pairs)
     for how, our_options, options in (
         ("10 folds", "", "-o -v"),
-        ("a test set", "--test test.arff", "-T test.arff -o -v"),
+        ("a test set", "--test test.tsv", "-T test.arff -o -v"),
     ):
-        run = bench.time(f"sem-classify --classifier c45 train.arff {our_options}")
+        run = bench.time(f"sem-classify --classifier c45 train.tsv {our_options}")
         peer = {"J48": (bench.time(f"{J48} -t train.arff {options}"), "")}
         bench.report(f"c45, {job}, {how}", run, f"{same:.1%} as J48", "98%, 4x", peer)
 

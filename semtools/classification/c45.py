@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.classification.c45_pruning import Tree, pruned
+from semtools.classification.c45_pruning import Tree, commonest_class, pruned, split_rows
 from semtools.classification.fitted import Trees
 from semtools.kernels import inline, kernel
 from semtools.sparse.algebra import transposed
-from semtools.sparse.csr import Csr
+from semtools.sparse.csr import Csr, Rows
 
 # A branch needs a tenth of the rows of an average class, within these bounds.
 _FEWEST_ROWS, _ALWAYS_ENOUGH_ROWS = 2, 25
@@ -49,16 +49,29 @@ class _Candidates(NamedTuple):
     ratios: Array
 
 
+class _Room(NamedTuple):
+    """Scratch arrays, since kernels cannot allocate."""
+
+    spare: _Cells
+    found: _Candidates
+    tallies: Array
+    column: Array
+    rows: Array
+    # For each node, where its stretch of `rows` starts and stops, and then that of the cells.
+    spans: Array
+
+
 def c45(matrix: Csr, classes: Array, units: Array | None = None) -> Trees:
     """A pruned tree. `units` is what 1 became in each column, if the columns were rescaled."""
     columns = _sorted_columns(matrix)
     resolutions = np.minimum(_RESOLUTION * (1 if units is None else units), _ranges(columns))
     numbers = np.arange(len(classes) + 1)
     x_log_x = numbers * np.log2(np.maximum(numbers, 1))
-    tree = _grown(columns, _Problem(classes.astype(np.int32), resolutions, x_log_x))
+    problem = _Problem(classes.astype(np.int32), resolutions, x_log_x)
+    tree = _grown(columns, problem)
     used, places = np.unique(tree.features, return_inverse=True)
-    values = np.ascontiguousarray(columns.take_rows(used).dense(np.float32).T)
-    tree = pruned(tree._replace(features=places), values, classes)
+    values = columns.take_rows(used).dense(np.float32)
+    tree = pruned(tree._replace(features=places), values, problem.classes)
     priors = np.bincount(classes) / len(classes)
     roots = np.zeros(1, np.int64)
     return Trees(roots, used[tree.features], tree.cuts, tree.children, tree.votes, priors)
@@ -85,42 +98,66 @@ def _grown(columns: Csr, problem: _Problem) -> Tree:
     """The unpruned tree. Children come after their parent."""
     width, height = columns.shape
     count, most_nodes = int(problem.classes.max()) + 1, 2 * height
-    cells = _Cells(
-        columns.row_of_cells().astype(np.int32), columns.data.copy(), columns.indices.copy()
+    owners = columns.row_of_cells().astype(np.int32)
+    cells = _Cells(owners, columns.data.copy(), columns.indices.copy())
+    room = _Room(
+        spare=_Cells(*map(np.empty_like, cells)),
+        found=_Candidates(np.empty(width, np.int64), *np.empty((3, width))),
+        tallies=np.empty((4, count), np.int64),
+        column=np.empty(height),
+        rows=np.arange(height),
+        spans=np.empty((most_nodes, 4), np.int64),
     )
-    spare = _Cells(*map(np.empty_like, cells))
-    found = _Candidates(np.empty(width, np.int64), *np.empty((3, width)))
+    room.spans[0] = 0, height, 0, len(owners)
     children = np.repeat(np.arange(most_nodes), 2).reshape(-1, 2)
     features, votes, errors = np.zeros((3, most_nodes), np.int64)
     tree = Tree(features, np.zeros(most_nodes), children, votes, errors)
-    tallies, size = np.empty((3, count), np.int64), 1
-    waiting = [(0, np.arange(height), 0, len(cells.rows))]
-    while waiting:
-        node, rows, start, stop = waiting.pop()
-        sizes = np.bincount(problem.classes[rows], minlength=count)
-        votes[node], errors[node] = sizes.argmax(), len(rows) - sizes.max()
-        fewest = min(max(len(rows) / (10 * count), _FEWEST_ROWS), _ALWAYS_ENOUGH_ROWS)
-        if not errors[node]:
-            continue
-        best = _best_split(cells, start, stop, problem, sizes, float(fewest), tallies, found)
-        if best < 0:
-            continue
-        feature = features[node] = found.features[best]
-        column = columns.between(feature, feature + 1).dense(np.float64)[0]
-        # The cut moves down to a value that some training row has, in any part of the tree.
-        margin = _ON_THE_CUT * problem.resolutions[feature]
-        tree.cuts[node] = column[column <= found.cuts[best] + margin].max() + margin
-        is_above = column > tree.cuts[node]
-        middle = _partition(cells, start, stop, is_above, spare)
-        children[node] = size, size + 1
-        waiting.append((size, rows[~is_above[rows]], start, middle))
-        waiting.append((size + 1, rows[is_above[rows]], middle, stop))
-        size += 2
+    size = _grow(Rows.of(columns), cells, problem, room, tree)
     return Tree(*(array[:size] for array in tree))
 
 
 @kernel
-def _partition(cells: _Cells, start: int, stop: int, is_above: Array, spare: _Cells) -> int:
+def _grow(columns: Rows, cells: _Cells, problem: _Problem, room: _Room, tree: Tree) -> int:
+    """The number of nodes."""
+    sizes, column, found, spans = room.tallies[3], room.column, room.found, room.spans
+    node, size = -1, 1
+    while node + 1 < size:
+        node += 1
+        first, last, start, stop = spans[node, 0], spans[node, 1], spans[node, 2], spans[node, 3]
+        rows = room.rows[first:last]
+        tree.votes[node] = commonest_class(rows, problem.classes, sizes)
+        tree.errors[node] = len(rows) - sizes[tree.votes[node]]
+        if not tree.errors[node]:
+            continue
+        fewest = min(max(len(rows) / (10 * len(sizes)), _FEWEST_ROWS), _ALWAYS_ENOUGH_ROWS)
+        best = _best_split(cells, start, stop, problem, sizes, fewest, room.tallies, found)
+        if best < 0:
+            continue
+        feature = tree.features[node] = found.features[best]
+        for row in range(len(column)):
+            column[row] = 0
+        for cell in range(columns.indptr[feature], columns.indptr[feature + 1]):
+            column[columns.indices[cell]] = columns.data[cell]
+        # The cut moves down to a value that some training row has, in any part of the tree.
+        margin, cut = _ON_THE_CUT * problem.resolutions[feature], -np.inf
+        for value in column:
+            cut = max(cut, value) if value <= found.cuts[best] + margin else cut
+        cut = tree.cuts[node] = cut + margin
+        middle = first + split_rows(rows, column, cut)
+        between = _partition(cells, start, stop, column, cut, room.spare)
+        for side, span in enumerate(
+            ((first, middle, start, between), (middle, last, between, stop))
+        ):
+            tree.children[node, side] = size
+            spans[size, 0], spans[size, 1], spans[size, 2], spans[size, 3] = span
+            size += 1
+    return size
+
+
+@inline
+def _partition(
+    cells: _Cells, start: int, stop: int, column: Array, cut: float, spare: _Cells
+) -> int:
     """Where the cells of the rows above the cut start, once moved to the end in their order."""
     low, high = np.uint64(start), np.uint64(0)
     for cell in range(np.uint64(start), np.uint64(stop)):
@@ -128,8 +165,8 @@ def _partition(cells: _Cells, start: int, stop: int, is_above: Array, spare: _Ce
         # Writing to both sides is quicker than a branch that cannot be foreseen.
         cells.features[low], cells.values[low], cells.rows[low] = feature, value, row
         spare.features[high], spare.values[high], spare.rows[high] = feature, value, row
-        high += np.uint64(is_above[np.uint32(row)])
-        low += np.uint64(not is_above[np.uint32(row)])
+        is_above = column[np.uint32(row)] > cut
+        low, high = low + np.uint64(not is_above), high + np.uint64(is_above)
     for cell in range(high):
         cells.features[low + cell] = spare.features[cell]
         cells.values[low + cell] = spare.values[cell]
@@ -137,7 +174,7 @@ def _partition(cells: _Cells, start: int, stop: int, is_above: Array, spare: _Ce
     return int(np.int64(low))
 
 
-@kernel
+@inline
 def _best_split(
     cells: _Cells,
     start: int,

@@ -191,7 +191,7 @@ def compose_rolling(report: Report, max_words: None = None) -> Rolling:
         }
 
     # Each verdict stands at its place in the text, and each further class where it peaks.
-    rivals = [name for name in curves_in(drawn) if name not in winners]
+    rivals = [name for name in curves_in(drawn) if name not in {*winners, _NONE_OF_THESE}]
     labels = ["" if name == _NONE_OF_THESE else name for name in predicted[drawn]] + rivals
     places = np.r_[: len(drawn), [curves[name][drawn].argmax() for name in rivals]]
     key = key_for(labels, places)
@@ -202,6 +202,7 @@ def compose_rolling(report: Report, max_words: None = None) -> Rolling:
         edges = np.r_[starts[rows[0]], (middles[1:] + middles[:-1]) / 2, ends[rows[-1]]]
         own = {style_of[label]: curve for label, curve in curves_in(rows).items()}
         tracks.append(Track(name, middles, edges, [style_of[n] for n in predicted[rows]], own))
-    legend = key.legend | ({OTHER: "none of these"} if _NONE_OF_THESE in predicted[drawn] else {})
+    shows_none = _NONE_OF_THESE in predicted[drawn] or _NONE_OF_THESE in curves_in(drawn)
+    legend = key.legend | ({OTHER: "none of these"} if shows_none else {})
     size = np.median((ends - starts)[drawn])
     return Rolling(tracks, Key([], legend), f"words from the start, in samples of {size:,.0f}")
