@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas
 import pytest
-from reading import documents, notes_of, spaced, texts
+from reading import documents, notes_of, refusal, spaced, texts
 
 import semtools
 from semtools.formats import lists
@@ -37,6 +37,29 @@ R_TABLE = (
 )
 def test_a_data_frame_of_texts_however_it_is_saved(sh, name, content):
     assert documents(sh.write(name, content)) == EXPECTED
+
+
+def test_the_questions_of_a_form_are_its_header(sh):
+    rows = "".join(f"2024/01/{10 + n} 9:00,I liked it a lot {n},{'FM'[n % 2]}\n" for n in range(12))
+    found = documents(sh.write("f.csv", f"Time,What did you think of the book?,Your sex?\n{rows}"))
+    assert (len(found), found[0]) == (12, ("1", "F", "", "I liked it a lot 0"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "way_out"),
+    [
+        ("a.mht", "MIME-Version: 1.0\n", "as HTML"),
+        ("a.xml", '<?xml version="1.0"?>\n<?mso-application progid="Excel.Sheet"?>\n<a/>', ".xlsx"),
+    ],
+)
+def test_other_ways_in_which_office_saves_are_refused(sh, name, content, way_out):
+    assert way_out in refusal(sh.write(name, content))
+
+
+def test_a_numbered_data_frame_is_a_table_and_no_report(sh):
+    frame = pandas.DataFrame(np.random.default_rng(0).random((5, 3)), columns=list("xyz"))
+    sh("sem-plot -o map.txt", frame.to_csv())
+    assert "4" in (sh.folder / "map.txt").read_text()
 
 
 def test_na_is_a_label_unless_r_wrote_it_bare(sh):

@@ -10,9 +10,10 @@ from semtools.formats.detection import NPZ
 from semtools.formats.documents.tokenized import tokenized_settings
 from semtools.formats.streams.archive import Archive
 from semtools.formats.streams.sources import STANDARD_INPUT, Source
+from semtools.formats.tables.checks import checked_table
 from semtools.formats.tables.npz import read_npz
 from semtools.formats.tables.projector import with_names
-from semtools.formats.tables.reader import checked_table, read_as_saved
+from semtools.formats.tables.reader import read_as_saved
 from semtools.report import Report
 from semtools.runtime.progress import note
 from semtools.settings import Settings, abridged, is_digest

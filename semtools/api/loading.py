@@ -11,8 +11,9 @@ from semtools.formats.detection import NPZ
 from semtools.formats.documents.tokenized import tokenized_settings
 from semtools.formats.streams.archive import Archive
 from semtools.formats.streams.sources import Source
+from semtools.formats.tables.checks import checked_table
 from semtools.formats.tables.npz import read_npz
-from semtools.formats.tables.reader import checked_table, read_table, with_texts_down
+from semtools.formats.tables.reader import read_table, with_texts_down
 
 
 def load(path: File) -> Any:

@@ -154,6 +154,7 @@ LIKELY = (
         documents="html:read_html",
     ),
     Format("a MediaWiki dump", _opens(_XML_START + "<mediawiki"), "run wikiextractor on it"),
+    Format("Office's XML", _opens(r"<\?xml.*\s*<\?mso-application"), "save it as .docx or .xlsx"),
     Format("a picture", _opens(_XML_START + r"<(!DOCTYPE )?svg\b"), _NO_TEXT),
     Format(
         "CoNLL-U",
@@ -172,11 +173,7 @@ LIKELY = (
         _opens(rf"\s*+(WEBVTT\b|(\d+ *\n)?{_TIME}( *--> *\d|,{_TIME}\n))", ".srt", ".vtt"),
         documents="subtitles:read_cues",
     ),
-    Format(
-        "subtitles",
-        _opens(r"\s*(\[Script Info\]|\{\d+\}\{\d+\})"),
-        documents="subtitles:read_dialogue",
-    ),
+    Format("subtitles", _opens(r"\s*(\[Script Info|({\d+}){2})"), documents="subtitles:read_lines"),
     Format("a notebook", _opens(r'\{\s*"cells": *\[', ".ipynb"), _PANDOC),
     Format("JSON", shapes.is_json, documents="json_records:read_json"),
     Format(
@@ -186,6 +183,7 @@ LIKELY = (
     ),
     Format("LaTeX", _opens(r"(?:\s*%.*\n)*+\s*\\document(class|style)\b"), _PANDOC),
     Format("a web archive", _opens(r"WARC/\d\.\d+\n"), "extract its pages with warcio"),
+    Format("a web archive", _opens("From: <Saved by", ".mht", ".mhtml"), "save the page as HTML"),
     Format("a Praat file", _opens('File type = "ooTextFile'), "save a tier as a table in Praat"),
     Format("a CHAT transcript", _opens(r"@(UTF8|Begin)\n"), "convert it with CLAN's flo"),
     Format(
@@ -204,10 +202,7 @@ def _reader(package: str, name: str) -> Any:
 
 
 def _first(formats: tuple[Format, ...], source: Source) -> Format | None:
-    for format in formats:
-        if format.test(source):
-            return format
-    return None
+    return next((format for format in formats if format.test(source)), None)
 
 
 def _marked(source: Source) -> Format | None:
@@ -265,7 +260,7 @@ def document_reader(
 
 def table_reader(source: Source) -> Callable[[Source, int | None], "Table"]:
     # --encoding is for documents alone.
-    source.forget_encoding()
+    source.use_encoding(None)
     found = _marked(source)
     if not found:
         source.look_further()

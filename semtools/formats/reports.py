@@ -6,15 +6,14 @@ from semtools.formats.streams.records import clean, decimal_mark, find_layout, i
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.tsv_writer import unguarded
 from semtools.report import Report
-from semtools.runtime.progress import Listener, counted, listening
+from semtools.runtime.progress import counted
 
 
 def read_report(source: Source, is_header: Callable[[list[str]], object]) -> Report | None:
     """Its cells as text; or None, with the source still unread, if it has no such header."""
     # The table's reader will say for itself what it makes of any other layout.
-    with listening(Listener()):
-        layout = find_layout(source, lambda cells: bool(is_header(_names(cells))))
-    if layout is None or not layout.has_header:
+    layout = find_layout(source, lambda cells: bool(is_header(_names(cells))), quiet=True)
+    if layout is None or not is_header(_names(layout.sample[0].cells)):
         return None
     header, rows = _names(layout.sample[0].cells), []
     for line, row in read_rows(source, layout):

@@ -145,7 +145,7 @@ def names_text(source: Source, fields: Fields) -> bool:
     if not fields.text and _counts_a_word(layout.body, text):
         return False
     is_named = layout.column(("id", "group", "grup", *LABEL)) is not None
-    return are_headings(layout.sample[0].cells) and (is_named or _evenness(layout) >= 0.5)
+    return are_headings(layout.sample[0].cells) and (is_named or _share_of_full_rows(layout) >= 0.5)
 
 
 def _counts_a_word(rows: list[Row], place: int) -> bool:
@@ -159,13 +159,17 @@ def is_rows(source: Source) -> bool:
     if not _FIRST_CELL.match(source.opening) and source.opening.count("\t", 0, 4096) < 5:
         return False
     layout = document_layout(source, Fields())
-    if not layout or layout.width == 1 or not layout.body or _evenness(layout) < 0.9:
+    if not layout or layout.width == 1 or not layout.body or _share_of_full_rows(layout) < 0.9:
         return False
     above = source.opening.split("\n", layout.sample[0].line)[: layout.sample[0].line - 1]
     is_titled = not layout.has_header and any(map(str.strip, above))
     # Rows without a header must be many and all alike to show that what is above is a title.
     fewest = _ROWS_JUDGED // 2 if is_titled else 1 + (source.is_short and not layout.has_header)
-    if len(layout.body) < fewest or (is_titled and _evenness(layout) < 1) or not _has_prose(layout):
+    if (
+        len(layout.body) < fewest
+        or (is_titled and _share_of_full_rows(layout) < 1)
+        or not _has_prose(layout)
+    ):
         return False
     if len(KNOWN_NAMES.intersection(layout.header)) > (layout.delimiter != "\t"):
         return True
@@ -181,7 +185,7 @@ def is_rows(source: Source) -> bool:
     )
 
 
-def _evenness(layout: Layout) -> float:
+def _share_of_full_rows(layout: Layout) -> float:
     widths = [len(row.cells) for row in layout.body]
     return widths.count(layout.width) / len(widths) if widths else 1
 

@@ -14,6 +14,7 @@ from semtools.runtime.progress import some
 _SETTLING_NAMES = {"id": ID, "label": CLASS, "group": GROUP, "text": TEXT}
 KNOWN_NAMES = {*ID, *CLASS, *GROUP, *TEXT, *LIKE_TEXT, *LIKE_CLASS}
 _BARRED_HEADER = re.compile(r"(?i)(?=.*\|)(?:\w++\|)*(?:text|metin)(?:\|\w++)*\n")
+_DATE = re.compile(r"\s*\d{1,4}[-./]\d\d?[-./]\d")
 # In words. A longer cell is a text.
 LONGEST_NAME = 4
 _LONGEST_HEADING = 3
@@ -94,9 +95,14 @@ def are_headings(cells: list[str]) -> bool:
 def _starts_with_header(layout: Layout, fields: Fields) -> bool:
     """Headings are short words that are known, or that do not come again in their columns."""
     first, *rest = (row.cells for row in layout.sample)
-    if not are_headings(first) or any(map(is_number, first)):
-        return False
     columns = columns_of(rest, len(first))
+    # A form's headings are whole questions, but they stand above a column of dates.
+    has_times = any(
+        len(column.cells) > 2 and all(map(_DATE.match, column.cells)) and not _DATE.match(cell)
+        for cell, column in zip(first, columns, strict=True)
+    )
+    if has_times or not are_headings(first) or any(map(is_number, first)):
+        return has_times
     if any(cell.strip() in column.cells for cell, column in zip(first, columns, strict=True)):
         return False
     known = KNOWN_NAMES | {column_name(name) for name in vars(fields).values() if name}

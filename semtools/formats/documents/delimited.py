@@ -4,19 +4,10 @@ from collections.abc import Iterator
 
 from semtools.corpus import TextBatch
 from semtools.formats.documents.batches import row_batches
-from semtools.formats.documents.columns import (
-    KNOWN_NAMES,
-    Places,
-    document_layout,
-    find_places,
-)
+from semtools.formats.documents.columns import KNOWN_NAMES, Places, document_layout, find_places
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin
-from semtools.formats.streams.records import (
-    Layout,
-    note_title,
-    read_rows,
-)
+from semtools.formats.streams.records import Layout, note_title, read_rows
 from semtools.formats.streams.sources import Source
 from semtools.runtime.progress import counted
 

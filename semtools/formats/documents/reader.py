@@ -13,10 +13,7 @@ from semtools.formats.documents.excerpts import spread_excerpts
 from semtools.formats.documents.folders import DocumentFile, refuse_splits_as_classes
 from semtools.formats.documents.html import page_lists
 from semtools.formats.documents.options import ReadOptions
-from semtools.formats.documents.plain import (
-    Origin,
-    merge_small,
-)
+from semtools.formats.documents.plain import Origin, merge_small
 from semtools.formats.documents.tokenized import tokenized_batches, tokenized_settings
 from semtools.formats.streams.sources import STANDARD_INPUT, Source
 from semtools.runtime.progress import task
@@ -71,7 +68,7 @@ def _batches(
 def read_tokens(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
     settings = tokenized_settings(source) or {}
     # We wrote it, whatever the raw text was in.
-    source.forget_encoding()
+    source.use_encoding(None)
     return tokenized_batches(source, settings)
 
 

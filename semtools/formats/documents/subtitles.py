@@ -38,7 +38,7 @@ def read_cues(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[
     return _batches((line + b"\n" for line, _ in groupby(filter(None, lines))), origin, reading)
 
 
-def read_dialogue(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
+def read_lines(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
     texts = (b"\n".join([*_DIALOGUE.findall(block), b""]) for block in source.blocks())
     return _batches((re.sub(rb"\\[Nnh]|\|", b" ", text) for text in texts), origin, reading)
 

@@ -120,9 +120,6 @@ class Source:
             text = ""
         return self._newlines().decode(text, final=True) if "\r" in text else str(text)
 
-    def forget_encoding(self) -> None:
-        self.use_encoding(None)
-
     def use_encoding(self, name: str | None) -> None:
         self.encoding = name
         self.__dict__.pop("opening", None)
@@ -132,7 +129,7 @@ class Source:
         self._converted, self.is_sheet, self.has_header = chunks, True, has_header
         self.head = self._read(_HEAD_BYTES)
         self.is_short = len(self.head) < _HEAD_BYTES
-        self.forget_encoding()
+        self.use_encoding(None)
 
     def look_further(self) -> None:
         """Make the head hold a few whole lines, however wide a table is."""

@@ -12,6 +12,7 @@ from semtools.formats.documents.columns import LONGEST_NAME
 from semtools.formats.streams.records import Layout, clean, column_name, is_number
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
+from semtools.formats.tables.checks import checked_table
 from semtools.formats.tables.stylo import marked_if_stylo
 from semtools.formats.tables.tsv_columns import (
     holds_numbers,
@@ -74,9 +75,9 @@ def read_dense(
         table = table.take(np.flatnonzero(is_named | ~np.isnan(values).all(axis=1)))
     table = _without_total(source, table)
     if not is_ours:
-        table = _finite(source, _square_as_such(table))
+        table = checked_table(source, _square_as_such(table))
         return marked_if_stylo(table, source.path) if layout.is_from_r else table
-    table = _finite(source, table.with_stored_settings(settings))
+    table = checked_table(source, table.with_stored_settings(settings))
     has_lost_rows = "idf" in row_statistics and not _has_orthogonal_columns(table.dense())
     return replace(table, is_partial=True) if has_lost_rows else table
 
@@ -158,13 +159,3 @@ def _square_as_such(table: Table) -> Table:
     if values.dtype.kind == "i" and values.min() >= 0:
         return Table("counts", Csr.of(values), table.rows, table.rows)
     return Table("similarities", values, table.rows, table.rows)
-
-
-def _finite(source: Source, table: Table) -> Table:
-    if not table.rows:
-        raise source.error("it has no rows; check the stage that wrote it")
-    if not isinstance(table.values, Csr) and not np.isfinite(table.values).all():
-        row, column = np.argwhere(~np.isfinite(table.values))[0]
-        where = f"row '{table.rows[row]}', column '{table.columns[column]}'"
-        raise source.error(f"{where} is empty or not a finite number; fill it")
-    return table

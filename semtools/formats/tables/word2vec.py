@@ -6,12 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.formats.shapes import (
-    FLOAT,
-    VECTORS_HEADER,
-    opening_lines,
-    trailing_numbers,
-)
+from semtools.formats.shapes import FLOAT, VECTORS_HEADER, opening_lines, trailing_numbers
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers, parse_blocks, skip_lines
@@ -41,12 +36,8 @@ def read_word2vec(source: Source, limit: int | None) -> Table:
             f"its header promises {counted(height, 'vector')} and it holds {len(keys):,}; "
             "it may be cut off, so copy it again or mend the header"
         )
-    values = np.concatenate(blocks)
-    if len(values) != len(keys) or not np.isfinite(values).all():
-        key = keys[int(np.isfinite(values).all(axis=1).argmin())]
-        raise source.error(f"the vector of '{key}' is not all finite numbers; mend or remove it")
     _check_keys(source, keys)
-    return Table("space", values, keys, dimension_names(width))
+    return Table("space", np.concatenate(blocks), keys, dimension_names(width))
 
 
 def _check_keys(source: Source, keys: list[str]) -> None:
