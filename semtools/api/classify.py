@@ -41,7 +41,7 @@ from semtools.formats.models import read_model
 from semtools.formats.streams.sinks import STANDARD_OUTPUT
 from semtools.formats.streams.sources import Source
 from semtools.report import Report
-from semtools.runtime.memory import return_large_blocks
+from semtools.runtime.memory import return_large_blocks, reuse_large_blocks
 from semtools.runtime.progress import note
 from semtools.table import Table
 from semtools.text.sampling import Sampling, sampling_of
@@ -112,6 +112,7 @@ def classify(
     choices = Choices(chosen, names_in(features), limits, hyperparameters, sampling, open)
     if choices.recipe_name and len(choices.feature_sets) > 1:
         raise UsageError(f"--features {choices.recipe_name} is a whole recipe; give it alone")
+    reuse_large_blocks()
     return _learn(opener.examples(items, choices, space, others), opener, asked, open)
 
 

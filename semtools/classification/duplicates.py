@@ -91,10 +91,11 @@ def near_copies(signatures: Array, lengths: Array) -> Iterator[tuple[int, int]]:
     if usual > 0.5:
         return
     pairs: set[tuple[int, int]] = set()
-    for band in signatures.view(np.uint64).T:
-        order = band.argsort(kind="stable")
-        is_first = np.diff(band[order], prepend=band[order[:1]] + 1) != 0
-        firsts, others = order[is_first][is_first.cumsum() - 1][~is_first], order[~is_first]
+    for band in np.ascontiguousarray(signatures.view(np.uint64).T):
+        order = band.argsort()
+        is_start = np.diff(band[order], prepend=band[order[:1]] + 1) != 0
+        firsts = np.minimum.reduceat(order, np.flatnonzero(is_start))[is_start.cumsum() - 1]
+        firsts, others = firsts[firsts != order], order[firsts != order]
         agreed = np.count_nonzero(signatures[firsts] == signatures[others], axis=1)
         is_near = agreed >= _HASHES * (0.9 + usual) / 2
         pairs.update(

@@ -68,10 +68,11 @@ def read_dataset(
 
 
 def _counted(text: Text, schema: Schema, learning: Collection[str]) -> Iterator[Dataset]:
+    lexicons = {name: each for name, each in schema.columns.items() if isinstance(each, Lexicon)}
+    # The longest terms take longest to count, so they start first.
+    names = sorted(lexicons, key=lambda name: -FAMILIES[name].length)
     counters = {
-        name: TermCounter(FAMILIES[name], lexicon, name in learning)
-        for name, lexicon in schema.columns.items()
-        if isinstance(lexicon, Lexicon)
+        name: TermCounter(FAMILIES[name], lexicons[name], name in learning) for name in names
     }
     readers: list[Callable[[TokenBatch], Any]] = [*counters.values(), Fingerprinter()]
     text = with_plain_layout(text) if schema.plain_layout else text

@@ -22,7 +22,7 @@ _SAMPLE_WORDS, _MOST_SAMPLES = 2500, 1500
 # Character n-grams take most of the time, and add little to the words of many long texts.
 _SHORT_TEXT_WORDS, _SMALL_CORPUS_WORDS = 60, 400_000
 # Recipes are compared on about this many words, and on as many classes as get 20 documents each.
-_TRIAL_WORDS, _MOST_TRIAL_DOCUMENTS, _TRIAL_DOCUMENTS_A_CLASS = 120_000, 2000, 20
+_TRIAL_WORDS, _MOST_TRIAL_DOCUMENTS, _TRIAL_DOCUMENTS_A_CLASS = 80_000, 2000, 20
 _FEWEST_TRIAL_DOCUMENTS = 80
 
 RECIPE_NAMES = ("content", "style", "books", "verification")

@@ -35,23 +35,17 @@ def class_divergences(counts: Csr, rows: Array, classes: Array, terms: Array) ->
     order, edges = classes.argsort(kind="stable"), running_sum(np.bincount(classes))
     room = min(counts.cells, len(terms) * (len(edges) - 1))
     by_class = Rows(np.zeros(len(edges), np.int64), *np.empty((2, room + 1), np.int32))
-    seen = np.zeros(len(terms), np.int32)
-    size = _count_by_class(Rows.of(counts), rows[order], edges, column_of, seen, by_class)
-    shape = len(edges) - 1, len(terms)
-    found = Csr(by_class.indptr, by_class.indices[:size], by_class.data[:size], shape)
-    masses = found.row_sums()
-    priors = (masses / max(masses.sum(), 1))[found.row_of_cells()]
-    # With p = (df + prior) / total, the sum of p ln(p / prior) needs only the classes with df > 0.
-    gains = (found.data + priors) * np.log1p(found.data / priors)
-    totals = np.bincount(found.indices, found.data, len(terms)) + 1
-    return np.maximum(np.bincount(found.indices, gains, len(terms)) / totals - np.log(totals), 0)
+    totals, gains = np.zeros(len(terms), np.int32), np.zeros(len(terms))
+    _count_by_class(Rows.of(counts), rows[order], edges, column_of, totals, by_class)
+    _sum_gains(by_class, totals, gains)
+    return np.maximum(gains / (totals + 1) - np.log1p(totals), 0)
 
 
 @kernel
 def _count_by_class(
     counts: Rows, rows: Array, edges: Array, column_of: Array, seen: Array, by_class: Rows
-) -> int:
-    """Fill a row of document frequencies for each class, and return the number of cells."""
+) -> None:
+    """Fill a row of document frequencies for each class. `seen` starts and ends as zeros."""
     size = 0
     for number in range(len(edges) - 1):
         for row in rows[edges[number] : edges[number + 1]]:
@@ -65,4 +59,16 @@ def _count_by_class(
             column = np.uint32(by_class.indices[cell])
             by_class.data[cell], seen[column] = seen[column], 0
         by_class.indptr[number + 1] = size
-    return size
+
+
+@kernel
+def _sum_gains(by_class: Rows, totals: Array, gains: Array) -> None:
+    """With p = (df + prior) / total, the sum of p ln(p / prior) needs only classes with df > 0."""
+    whole = by_class.data[: by_class.indptr[-1]].sum()
+    for number in range(len(by_class.indptr) - 1):
+        start, stop = by_class.indptr[number], by_class.indptr[number + 1]
+        prior = by_class.data[start:stop].sum() / max(whole, 1)
+        for cell in range(start, stop):
+            column, found = np.uint32(by_class.indices[cell]), by_class.data[cell]
+            totals[column] += found
+            gains[column] += (found + prior) * np.log(1 + found / prior)

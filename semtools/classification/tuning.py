@@ -18,6 +18,7 @@ from semtools.classification.folds import (
 )
 from semtools.classification.training import TrainOptions, each_fold, fit_classifiers, log_sizes
 from semtools.runtime.progress import Listener, counted, listening, note
+from semtools.runtime.threads import parallel_map
 
 _TRIAL_FOLDS, _FOLDS = 3, 5
 # Folds are held out until they have given this many rows; a fold gives at most the second number.
@@ -97,12 +98,13 @@ def trial_losses(candidates: list[TrainOptions], dataset: Dataset, classes: Arra
     folds = _inner_folds(dataset, rows, classes, _TRIAL_FOLDS, splits=False)
     if np.mean(folds == ALWAYS_TRAINED_ON) > 0.5:
         return np.full(len(candidates), np.inf)
-    losses = []
-    for options in candidates:
+
+    def loss(options: TrainOptions) -> float:
         held = _held_out(options, dataset, rows, classes, folds)
         fit = held and held.fit_with_sizes(trusts_sizes=False)
-        losses.append(fit.loss if fit and fit.coefficients[0] > 0 else np.inf)
-    return np.array(losses)
+        return fit.loss if fit and fit.coefficients[0] > 0 else np.inf
+
+    return np.array(list(parallel_map(loss, candidates)))
 
 
 def tuned(

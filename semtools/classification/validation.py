@@ -16,6 +16,7 @@ from semtools.classification.model import NONE_OF_THESE, Model
 from semtools.classification.training import TrainOptions, each_fold, train
 from semtools.errors import SemError
 from semtools.runtime.progress import counted, note, some, track
+from semtools.runtime.threads import background
 
 _USUAL_FOLDS, _FEWEST_FOLDS = 10, 3
 
@@ -120,7 +121,7 @@ def tested(
     models: Sequence[Model], blocks: Iterable[Dataset], count: int, training: Dataset | None = None
 ) -> Outcome:
     parts, signatures = [], []
-    for block in blocks:
+    for block in background(blocks):
         parts.append(predictions(models, block, np.arange(len(block)), count))
         if training and block.signatures is not None:
             signatures.append(block.signatures)
