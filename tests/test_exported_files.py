@@ -62,6 +62,11 @@ def test_a_numbered_data_frame_is_a_table_and_no_report(sh):
     assert "4" in (sh.folder / "map.txt").read_text()
 
 
+def test_a_row_of_totals_is_no_document(sh):
+    path = sh.write("d.csv", "id,text,label\n1,a fine film,5\n2,,1\nTotal,,6\n")
+    assert [document[:2] for document in documents(path)] == [("1", "5"), ("2", "1")]
+
+
 def test_na_is_a_label_unless_r_wrote_it_bare(sh):
     for content in ("text,label\nin Ohio,NA\n", '"text","label"\n"in Ohio","NA"\n'):
         assert documents(sh.write("d.csv", content))[0][1] == "NA"

@@ -62,7 +62,8 @@ def office(bench: Bench) -> None:
         peer = bench.peer(python.format(f"import {library} as lib; {code}"), library)
         ours = bench.time(python.format(READ_ONLY))
         bench.report(f"reading {name}", ours, "", "0.67x", {library: (peer, "")})
-        bench.report(f"reading and tokenising {name}", bench.time(TOKENIZE.format(path)))
+        whole = bench.time(TOKENIZE.format(path))
+        bench.report(f"reading and tokenising {name}", whole, "", "0.67x", {library: (peer, "")})
 
 
 def memory(bench: Bench) -> None:

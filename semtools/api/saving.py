@@ -3,8 +3,8 @@
 import os
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain
+from pkgutil import resolve_name
 from typing import Any
 
 from semtools.api.keywords import File, OneOf
@@ -20,22 +20,25 @@ from semtools.formats.streams.sinks import (
     open_sink,
     output_suffix,
 )
-from semtools.formats.tables.arff import write_arff
-from semtools.formats.tables.matrix_market import write_matrix_market
 from semtools.formats.tables.npz import write_npz
 from semtools.formats.tables.projector import names_path, write_projector
 from semtools.formats.tables.tsv_writer import write_columns, write_header, write_tsv
-from semtools.formats.tables.word2vec import write_word2vec
 from semtools.report import Report
 from semtools.runtime.progress import note
 from semtools.table import Table
 
+
+def _writer(name: str, **options: bool) -> Callable[[Sink, Table], None]:
+    """`module:function` in formats.tables, imported only when it is called."""
+    return lambda *args: resolve_name(f"semtools.formats.tables.{name}")(*args, **options)
+
+
 WRITERS: dict[str, Callable[[Sink, Table], None]] = {
-    "word2vec": write_word2vec,
-    "word2vec-binary": partial(write_word2vec, binary=True),
-    "glove": partial(write_word2vec, header=False),
-    "mtx": write_matrix_market,
-    "arff": write_arff,
+    "word2vec": _writer("word2vec:write_word2vec"),
+    "word2vec-binary": _writer("word2vec:write_word2vec", binary=True),
+    "glove": _writer("word2vec:write_word2vec", header=False),
+    "mtx": _writer("matrix_market:write_matrix_market"),
+    "arff": _writer("arff:write_arff"),
     "csv": lambda sink, table: write_tsv(sink, [table], ",", bare=True),
     "vocab": lambda sink, table: write_columns(sink, [table.rows]),
 }

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from semtools.corpus import TextBatch
+from semtools.formats.column_names import TOTAL
 from semtools.formats.documents.batches import row_batches
 from semtools.formats.documents.columns import KNOWN_NAMES, Places, document_layout, find_places
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin
-from semtools.formats.streams.records import Layout, note_title, read_rows
+from semtools.formats.streams.records import Layout, column_name, note_title, read_rows
 from semtools.formats.streams.sources import Source
-from semtools.runtime.progress import counted
+from semtools.runtime.progress import counted, note
 
 
 def read_delimited(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
@@ -35,7 +36,11 @@ def _checked_rows(source: Source, layout: Layout, places: Places) -> Iterator[li
     may_run_on = not layout.has_header and layout.delimiter == "\t" and places.text == width - 1
     for line, cells in read_rows(source, layout, keep_empty=True):
         if len(cells) == width:
-            yield cells
+            # A row of totals has no text, and its sum would be a class.
+            if cells[places.text] or set(map(column_name, cells)).isdisjoint(TOTAL):
+                yield cells
+            else:
+                note(f"{source.name}: leaving out the totals on line {line}")
         elif not cells:
             yield [""] * width
         elif len(cells) >= needed and not "".join(cells[width:]).strip():

@@ -11,7 +11,6 @@ from semtools.formats.detection import document_reader
 from semtools.formats.documents.batches import row_batches
 from semtools.formats.documents.excerpts import spread_excerpts
 from semtools.formats.documents.folders import DocumentFile, refuse_splits_as_classes
-from semtools.formats.documents.html import page_lists
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin, merge_small
 from semtools.formats.documents.tokenized import tokenized_batches, tokenized_settings
@@ -74,6 +73,7 @@ def read_tokens(source: Source, origin: Origin, reading: ReadOptions) -> Iterato
 
 def read_html_lists(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
     """Every item of every list as a document, with the list as its group."""
+    from semtools.formats.documents.html import page_lists
 
     def items() -> Iterator[tuple[str, str, str, str]]:
         for path, origin, _ in files:

@@ -35,6 +35,7 @@ from semtools.formats.streams.sources import Source
 _RECORDS = ("doc", "document", "article", "record", "item", "entry", "row", "post", "review")
 _DEEPEST_RECORD = 4
 _RUNNING = PARAGRAPHS | WORDS | {"div"}
+_TEXT_NAMES = frozenset(TEXT)
 _MUCH_TEXT = 1000
 # A small tree stays in the processor's cache, and gives the garbage collector little to walk.
 _TREE_BYTES = 1 << 16
@@ -103,7 +104,12 @@ def _records(source: Source, reading: ReadOptions, tag: str, depth: int) -> Iter
     def text_of(element: Element) -> str:
         if not len(element):
             return element.text or ""
-        return "\n\n".join(filter(None, map(str.strip, text.of_tree(element).split("\n"))))
+        # Following each element would take most of the time of short records.
+        if all(child.tag in ("p", "s") and not len(child) for child in element):
+            paragraphs = list(element.itertext())
+        else:
+            paragraphs = text.of_tree(element).split("\n")
+        return "\n\n".join(filter(None, map(str.strip, paragraphs)))
 
     for element in _elements(source, reading, depth):
         if element.tag != tag:
@@ -118,7 +124,7 @@ def _records(source: Source, reading: ReadOptions, tag: str, depth: int) -> Iter
                 fields[child.tag] += "\n\n" + text_of(child)
             else:
                 fields[child.tag] = text_of(child)
-        if is_running and not any(name.lower() in TEXT for name in fields):
+        if is_running and _TEXT_NAMES.isdisjoint(map(str.lower, fields)):
             for child in element:
                 if local_name(child.tag) in not_text:
                     child.text, child[:] = " ", []
@@ -141,7 +147,12 @@ def _elements(source: Source, reading: ReadOptions, depth: int) -> Iterator[Elem
             yield from whole(child, depth - 1, is_open and child is children[-1])
 
     parser, _builder, above = _tree_parser(source)
-    for _ in feed(source, parser, xml_chunks(source, reading, _TREE_BYTES)):
+    pieces = (
+        chunk[at : at + _TREE_BYTES]
+        for chunk in xml_chunks(source, reading)
+        for at in range(0, len(chunk), _TREE_BYTES)
+    )
+    for _ in feed(source, parser, pieces):
         yield from whole(above, depth + 1, is_open=True)
     yield from whole(above, depth + 1, is_open=False)
 

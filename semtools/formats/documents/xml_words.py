@@ -8,7 +8,7 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.formats.documents.markup import under_one_root
 from semtools.formats.documents.options import ReadOptions
-from semtools.formats.streams.sources import CHUNK_BYTES, Source
+from semtools.formats.streams.sources import Source
 from semtools.kernels import inline, kernel
 
 WORDS = frozenset(("w", "pc", "wf", "tok", "token"))
@@ -25,10 +25,10 @@ def wants_lemmas(reading: ReadOptions) -> bool:
     return (reading.fields.text or "").lower() == "lemma"
 
 
-def xml_chunks(source: Source, reading: ReadOptions, size: int = CHUNK_BYTES) -> Iterator[bytes]:
+def xml_chunks(source: Source, reading: ReadOptions) -> Iterator[bytes]:
     """What to parse: the file, with the word or its lemma in place of each simple word element."""
     lacks_lemmas = lemmas = wants_lemmas(reading)
-    for chunk in under_one_root(source.text(size)):
+    for chunk in under_one_root(source.text()):
         lacks_lemmas = lacks_lemmas and not _LEMMA.search(chunk)
         if _WORD_END.search(chunk):
             bare = np.empty(len(chunk), np.uint8)
