@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import scipy.sparse
+from scipy.sparse.linalg import cg
 from sklearn.feature_extraction.text import TfidfVectorizer
 from support import as_lines, random_documents
 
@@ -55,11 +56,12 @@ def test_ppmi_of_foreign_counts_that_are_not_symmetric(sh, shape):
     assert_same_axes(vectors, dense_ppmi_svd(counts, 4, 0.25))
 
 
-def test_subword_is_its_dense_formula(sh):
+@pytest.mark.parametrize(("lang", "of_start", "of_end"), [("tr", 1.5, 0.7), ("en", 1.8, 1.6)])
+def test_subword_is_its_dense_formula(sh, lang, of_start, of_end):
     stems, endings = ["kitap", "kalem", "çiçek", "göz", "su"], ["", "lar", "ları", "da", "dan"]
     forms = [stem + ending for stem in stems for ending in endings]
     documents = [[forms[int(word[1:])] for word in words] for words in random_documents(4, 200)]
-    sh("sem-cooc --lang tr -o counts.npz", as_lines(documents))
+    sh(f"sem-cooc --lang {lang} -o counts.npz", as_lines(documents))
     words, _, counts = sh.load("counts.npz")
     values, axes = np.linalg.eigh(np.log1p(2 * expected_ratios(counts)))
     plain = axes[:, :-5:-1] * values[:-5:-1] ** 0.25
@@ -69,15 +71,16 @@ def test_subword_is_its_dense_formula(sh):
         | {("end", w[-n:]) for n in range(1, min(len(w), 4) + 1)}
         for w in words
     ]
-    has = np.array(
-        [[affix in own for affix in sorted(set().union(*owned))] for own in owned], float
-    )
-    has = has[:, has.sum(axis=0) >= 3]
+    shared = [a for a in sorted(set().union(*owned)) if sum(a in own for own in owned) >= 3]
+    has = np.array([[affix in own for affix in shared] for own in owned], float)
     trusted = has.T * counts.sum(axis=1) / (counts.sum(axis=1) + 170)
-    ridge = has @ np.linalg.solve(trusted @ has + 1.5 * np.eye(has.shape[1]), trusted)
-    mixed = plain / lengths + 1.5 * ridge @ (plain / lengths)
+    normal = trusted @ has + 2 * np.eye(len(shared))
+    jacobi = np.diag(1 / normal.diagonal())
+    fits = [cg(normal, trusted @ x, maxiter=4, rtol=0, M=jacobi)[0] for x in (plain / lengths).T]
+    weights = [of_start if side == "start" else of_end for side, _ in shared]
+    mixed = plain / lengths + (has * weights) @ np.transpose(fits)
     expected = mixed / np.linalg.norm(mixed, axis=1, keepdims=True) * lengths
-    assert_same_axes(sh("sem-embed counts.npz --method subword -d 4").dense[1], expected, 2e-3)
+    assert_same_axes(sh("sem-embed counts.npz --method subword -d 4").dense[1], expected)
 
 
 @pytest.mark.parametrize("documents", [12, 80])

@@ -19,11 +19,13 @@ from semtools.text.lexicon import Lexicon, Spans, padded
 _PREFIX_LETTERS = range(3, 9)
 _SUFFIX_LETTERS = range(1, 5)
 _LEAST_WORDS_AN_AFFIX = 3
-_RIDGE = 1.5
-_STEPS = 6
+_RIDGE = 2
+_STEPS = 4
 # Spelling is learnt mostly from common words. One whose counts sum to this has half a say.
 _HALF_TRUSTED = 170
-_SPELLING_WEIGHT = 1.5
+# Of beginnings and of endings. An English ending tells the part of speech, but a Turkish one
+# mostly tells case or person, which words of any meaning share.
+_WEIGHTS, _TURKISH_WEIGHTS = (1.8, 1.6), (1.5, 0.7)
 
 
 def subword(table: Table, options: EmbedOptions) -> Embedding:
@@ -33,53 +35,60 @@ def subword(table: Table, options: EmbedOptions) -> Embedding:
     vectors = plain.vectors.astype(np.float32, copy=False)
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     vectors *= reciprocals(lengths)
-    affixes = _affixes(table.rows)
+    affixes, prefixes = _affixes(table.rows)
+    is_prefix = np.arange(affixes.shape[1])[:, None] < prefixes
+    by_side = _TURKISH_WEIGHTS if table.settings.get("lang") == "tr" else _WEIGHTS
+    weights = np.where(is_prefix, *by_side).astype(np.float32)
     trust = (ppmi.row_sums / (ppmi.row_sums + _HALF_TRUSTED)).astype(np.float32)
     trusted = transposed(affixes.with_data(by_cell(affixes, trust)))
 
     def add_spelling(start: int, stop: int) -> None:
         panel = vectors[:, start:stop]
-        panel += _SPELLING_WEIGHT * _ridge_fit(affixes, trusted, panel)
+        panel += times(affixes, weights * _ridge_fit(affixes, trusted, panel))
 
     in_parts(add_spelling, even_parts(vectors.shape[1], LANES))
     return replace(plain, vectors=unit_rows(vectors) * lengths)
 
 
-def _affixes(words: list[str]) -> Csr:
-    """Words by affixes, with a 1 where a word has one that several words have."""
+def _affixes(words: list[str]) -> tuple[Csr, int]:
+    """Words by affixes, with a 1 where a word has one that several words have.
+
+    Prefixes come first, and their number is returned too.
+    """
     # At four bytes a letter, any affix is a span found by arithmetic.
     text = padded("".join(words).encode("utf-32-le", "replace"))
     edges = 4 * running_sum(np.fromiter(map(len, words), np.int64, len(words)))
     starts, stops = edges[:-1], edges[1:]
     spans = [(starts, starts + 4 * letters) for letters in _PREFIX_LETTERS]
     spans += [(stops - 4 * letters, stops) for letters in _SUFFIX_LETTERS]
-    columns, width = np.full((len(words), len(spans)), -1, np.int32), 0
+    columns, widths = np.full((len(words), len(spans)), -1, np.int32), [0]
     for place, (firsts, lasts) in enumerate(spans):
         fits = np.flatnonzero((firsts >= starts) & (lasts <= stops))
         ids = Lexicon().intern(Spans(text, firsts[fits], lasts[fits]))
         is_shared = np.bincount(ids) >= _LEAST_WORDS_AN_AFFIX
-        columns[fits, place] = np.where(is_shared, width + np.cumsum(is_shared) - 1, -1)[ids]
-        width += int(is_shared.sum())
+        columns[fits, place] = np.where(is_shared, widths[-1] + np.cumsum(is_shared) - 1, -1)[ids]
+        widths.append(widths[-1] + int(is_shared.sum()))
     indices, indptr = columns[columns >= 0], running_sum((columns >= 0).sum(axis=1))
-    return Csr(indptr, indices, np.ones(len(indices), np.float32), (len(words), width))
+    ones, shape = np.ones(len(indices), np.float32), (len(words), widths[-1])
+    return Csr(indptr, indices, ones, shape), widths[len(_PREFIX_LETTERS)]
 
 
 def _ridge_fit(affixes: Csr, trusted: Csr, targets: Array) -> Array:
-    """Each target as a sum of affix vectors, by preconditioned conjugate gradients.
+    """Affix vectors whose sums come near the targets, by preconditioned conjugate gradients.
 
     `trusted` is affixes by words, with each word's weight in the fit.
     """
     scales = 1 / (trusted.row_sums().astype(np.float32)[:, None] + _RIDGE)
-    fitted, residual = np.zeros_like(targets), times(trusted, targets)
+    residual = times(trusted, targets)
+    fitted = np.zeros_like(residual)
     direction, progress = np.zeros_like(residual), np.zeros(targets.shape[1], np.float32)
     for _ in range(_STEPS):
         steepest = residual * scales
         earlier, progress = progress, _column_products(residual, steepest)
         direction = steepest + direction * (progress * _inverse(earlier))
-        change = times(affixes, direction)
-        curved = times(trusted, change) + _RIDGE * direction
+        curved = times(trusted, times(affixes, direction)) + _RIDGE * direction
         step = progress * _inverse(_column_products(direction, curved))
-        fitted += step * change
+        fitted += step * direction
         residual -= step * curved
     return fitted
 

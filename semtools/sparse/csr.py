@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semtools.arrays import Array, running_sum
-from semtools.kernels import kernel
+from semtools.kernels import kernel, prefetch
 from semtools.runtime.memory import release_pages
 
 # Below this, copying rows one by one in Python is quicker than loading a kernel.
 _FEW_ROWS = 256
+_ROWS_AHEAD = 8
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,11 @@ class Rows(NamedTuple):
 def _copy_rows(source: Rows, target: Rows) -> None:
     """`source.indptr` holds only where each wanted row starts."""
     for row in range(len(source.indptr)):
+        # A short row takes less time to copy than to fetch.
+        coming = source.indptr[min(row + _ROWS_AHEAD, len(source.indptr) - 1)]
+        for cell in (coming, coming + 16):
+            prefetch(source.indices, cell)
+            prefetch(source.data, cell)
         start, first = np.uint64(source.indptr[row]), np.uint64(target.indptr[row])
         for step in range(np.uint64(target.indptr[row + 1] - target.indptr[row])):
             target.indices[first + step] = source.indices[start + step]

@@ -10,11 +10,13 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.kernels import LANES, add_row, kernel, prefetch, store_row, zero_lanes
-from semtools.runtime.threads import costed_parts, even_parts, in_parts
+from semtools.runtime.threads import costed_parts, even_parts, in_parts, jobs
 from semtools.sparse.algebra import transposed
 from semtools.sparse.csr import Csr, Rows
 
 _CELLS_A_PART = 1 << 18
+# Enough to even out the threads; each further part costs a hand-over.
+_PARTS_A_JOB = 8
 _CACHE_LINE = 64
 _AHEAD = 24
 # Dense arithmetic multiplies zeros too, but so much faster that it wins on rows this full.
@@ -53,10 +55,12 @@ def times_by(block: Array) -> Callable[[Csr], Array]:
     return lambda matrix: _times_panel(matrix, panel, width)[:, :width]
 
 
-def aligned(shape: tuple[int, ...], dtype: np.typing.DTypeLike) -> Array:
-    """Zeros that start on a cache line, so that a row of a panel spans as few as it can."""
+def aligned(
+    shape: tuple[int, ...], dtype: np.typing.DTypeLike, make: Callable[..., Array] = np.zeros
+) -> Array:
+    """A new array that starts on a cache line, so that a row of a panel spans as few as it can."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    buffer = np.zeros(size + _CACHE_LINE, np.uint8)
+    buffer = make(size + _CACHE_LINE, np.uint8)
     return buffer[-buffer.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
@@ -71,10 +75,10 @@ def _packed(columns: Array, dtype: np.typing.DTypeLike) -> Array:
 
 
 def _times_panel(matrix: Csr, panel: Array, stride: int) -> Array:
-    product = aligned((matrix.shape[0], LANES), matrix.dtype)
+    product = aligned((matrix.shape[0], LANES), matrix.dtype, np.empty)
     in_parts(
         lambda start, stop: _multiply(Rows.of(matrix), panel, stride, start, stop, product),
-        costed_parts(matrix.indptr, _CELLS_A_PART),
+        costed_parts(matrix.indptr, max(_CELLS_A_PART, matrix.cells // (_PARTS_A_JOB * jobs()))),
     )
     return product
 
