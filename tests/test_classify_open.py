@@ -8,7 +8,7 @@ import pytest
 
 import semtools
 from semtools.classification.model import Threshold, leads
-from semtools.classification.verification import least_lead
+from semtools.classification.verification import Trial, least_lead, threshold
 
 WORDS = [f"w{number}" for number in range(120)]
 
@@ -39,18 +39,44 @@ def rejected(records, labels):
 def test_the_lead_and_the_score_of_none_by_hand():
     scores = np.array([[3.0, 1, -1], [1, 0.5, 0.5], [9, 0, 0]])
     assert leads(scores) == pytest.approx([3, 0.5, 9])
-    threshold = Threshold(np.array([9.0, 999]), np.array([1.0, 2]))
-    found = threshold.appended_to(scores, np.array([99, 2, 5000]), np.array([False, False, True]))
+    bar = Threshold(np.array([9.0, 999]), np.array([1.0, 2]))
+    found = bar.appended_to(scores, np.array([99, 2, 5000]), np.array([False, False, True]))
     assert found[:, 3] == pytest.approx([3 - (3 - 1.5), 1 + (1 - 0.5), 9.0001])
+
+
+def trial(strangers, named):
+    """Texts of 100 words, whose leads double when they are joined into texts of 1,000."""
+    found = np.concatenate([strangers, named])
+    is_stranger, lengths = np.arange(len(found)) < len(strangers), np.full(len(found), 100.0)
+    return Trial(
+        is_stranger * 1, is_stranger, ~is_stranger, found, lengths, 2 * found, 10 * lengths
+    )
 
 
 def test_the_threshold_by_hand():
     strangers, none = np.linspace(0, 1, 101), np.empty(0)
-    assert least_lead(strangers, strangers + 0.2) == pytest.approx(0.55)
-    assert least_lead(strangers, strangers + 0.7) == pytest.approx(0.75)
-    assert least_lead(strangers, strangers + 2) == pytest.approx((1 + 2.05) / 2)
-    assert least_lead(strangers, none) == pytest.approx(0.9)
-    assert least_lead(none, strangers) == pytest.approx(0.25)
+    for shift, least in ((0.1, 0.25), (0.45, 0.55), (0.7, 0.75), (2, (1 + 2.05) / 2)):
+        assert least_lead(trial(strangers, strangers + shift)) == pytest.approx(least)
+    assert least_lead(trial(strangers, none)) == pytest.approx(0.9)
+    found = threshold(trial(none, strangers))
+    assert found.lengths.tolist() == [100, 1000] and found.leads == pytest.approx([0.25, 0.5])
+
+
+def test_a_long_text_by_a_stranger_is_rejected_too(authors):
+    authors.write("long.tsv", texts("abcdeuvwxyz", 1, 1, length=3000))
+    rows = authors("sem-classify train.tsv --open --test long.tsv --report rows").records
+    assert rejected(rows, "uvwxyz") >= 0.8 and rejected(rows, "abcde") == 0
+
+
+def test_two_of_three_authors_who_are_alike(sh):
+    def essays(count, seed):
+        twins = texts("a", 2 * count, seed).splitlines(keepends=True)
+        own = [f"b\t{' '.join(WORDS[:3] * 3)} {line[2:]}" for line in twins[count + 1 :]]
+        return "".join(twins[: count + 1] + own) + texts("c", count, seed).partition("\n")[2]
+
+    sh.write("test.tsv", essays(20, 1))
+    rows = sh("sem-classify --open --test test.tsv --report rows", essays(10, 0)).records
+    assert rejected(rows, "ab") <= 0.3
 
 
 def test_strangers_are_rejected_and_a_model_keeps_that(authors):
