@@ -8,7 +8,7 @@ Each command is a function here, whose keywords are the command's long options:
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name's module, imported on first use so that `import semtools` costs nothing.
 _MODULES = {

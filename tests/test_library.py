@@ -190,3 +190,8 @@ def test_refusals(call, cause):
 def test_a_misspelt_keyword_is_an_error():
     with pytest.raises(TypeError, match="stemm"):
         semtools.cooc(TEXTS, stemm="lemma")
+
+
+def test_a_files_name_as_a_string_is_pointed_out(caplog):
+    semtools.freq(__file__)
+    assert "give Path(" in caplog.text

@@ -219,7 +219,7 @@ def npy(array, claimed_shape=None):
         ("indptr", npy(np.array([0, 5, 2])), "offsets"),
         ("shape", npy(np.array([2, 10**12])), "names do not match"),
         ("data", npy(np.array([{}, {}])), "pickle"),
-        ("semtools", npy(np.frombuffer(json.dumps({"version": 2}).encode(), np.uint8)), "newer"),
+        ("semtools", npy(np.frombuffer(json.dumps({"version": 3}).encode(), np.uint8)), "newer"),
     ],
 )
 def test_an_npz_that_lies_is_refused(sh, name, content, cause):

@@ -16,6 +16,7 @@ from semtools.formats.documents.options import Fields, LabelUse, ReadOptions
 from semtools.formats.documents.reader import read_corpus, read_html_lists
 from semtools.formats.lists import read_lemmas
 from semtools.formats.streams.sources import STANDARD_INPUT, Source, find_encoding
+from semtools.runtime.progress import note
 from semtools.settings import (
     LISTS,
     TEXT_KEYS,
@@ -148,6 +149,8 @@ class TextOptions:
         elif len(items) == 1 and isinstance(items[0], Tokenized):
             corpus = items[0].corpus()
         else:
+            if len(items) == 1 and isinstance(items[0], str) and os.path.exists(items[0][:4096]):
+                note(f"taking '{items[0]}' as a text; to read that file, give Path('{items[0]}')")
             corpus = Corpus(batches_of(items, reading))
         return self.text(corpus, like, owner)
 

@@ -24,7 +24,8 @@ from semtools.runtime.threads import even_parts, in_parts
 
 R = TypeVar("R")
 
-FORMAT_VERSION = 1
+# Version 2 records the token rules, which a reader of version 1 would pass over.
+FORMAT_VERSION = 2
 _ALIGNMENT = 64
 _LOCAL_HEADER = 30
 _ZIP64_EXTRA = 20
