@@ -23,6 +23,7 @@ from semtools.embedding.documents import POOLS, document_vectors
 from semtools.embedding.methods import METHODS, default_method, make_space
 from semtools.embedding.options import EmbedOptions
 from semtools.errors import UsageError
+from semtools.runtime.memory import reuse_large_blocks
 from semtools.table import Table
 from semtools.text.sampling import sampled, sampling_of
 
@@ -62,6 +63,8 @@ def embed(
     options = EmbedOptions(dimensions or EmbedOptions.dimensions, seed, power, distance, unseen)
     method = method or default_method(table, options)
     refuse_unheeded("--method", METHODS, [method], **method_options)
+    # Each step of the solver frees blocks of the sizes that the next one needs.
+    reuse_large_blocks()
     return make_space(table, method, options)
 
 
