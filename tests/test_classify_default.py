@@ -247,6 +247,31 @@ def test_a_text_unlike_any_known_gets_no_high_probability(sh):
     assert "1 text unlike any training text" in result.err and result.err.endswith(": 2\n")
 
 
+def test_another_genre_is_unfamiliar_too(sh):
+    rng = random.Random(10)
+    sh(
+        "sem-classify --save m.npz --folds 0",
+        as_tsv([(a, by_author(rng, a, 300)) for a in "ab" * 9]),
+    )
+    texts = [f"{by_author(rng, 'a', 300)} {rare_words(rng, new)}" for new in (15, 120)]
+    result = sh("sem-classify --model m.npz", "\n".join(texts))
+    assert float(result.rows[0][3]) > 0.85 and result.rows[1][3] == "0.5"
+    assert "1 text unlike any training text" in result.err
+
+
+def test_a_few_words_to_a_model_of_essays_get_no_sure_verdict(sh):
+    rng = random.Random(9)
+    sh(
+        "sem-classify --save m.npz --folds 0",
+        as_tsv([(a, by_author(rng, a, 300)) for a in "ab" * 9]),
+    )
+    word = zipf_words(0)[0][0]
+    accents = "\u0301\u0316" * 50_000
+    texts = f"{by_author(rng, 'a', 300)}\n{word}\n...\n{word}{accents}\n"
+    essay, brief, empty, _ = (float(row[3]) for row in sh("sem-classify --model m.npz", texts).rows)
+    assert essay > 0.85 > brief and empty == 0.5
+
+
 def test_spellings_of_a_label_are_one_class(sh):
     spellings = {
         "hayvan": ["hava", "hava", "Hava "],

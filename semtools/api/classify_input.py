@@ -108,7 +108,8 @@ class Opener:
         return choices
 
     def _other_text(self, inputs: list[Any], schema: Schema, owner: str, labels: LabelUse) -> Text:
-        unit = "file" if schema.whole_files else None
+        # Unlabelled texts are many, so a single file of them is not one document.
+        unit = "file" if schema.whole_files and labels != "ignored" else None
         return self.text_options.open(inputs, schema.settings, owner, unit, labels=labels)
 
     def _other_table(self, inputs: list[Any], owner: str) -> Table:

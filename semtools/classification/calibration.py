@@ -1,6 +1,6 @@
 """Turning held-out scores into probabilities, by a softmax of a few weighted terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,28 @@ class SoftmaxFit:
     coefficients: Array
     # The mean cross-entropy.
     loss: float
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Probabilities are the softmax of sharpness × asinh((score - mean) / deviation).
+
+    Scores have long tails. Without asinh, high ones would be too sure and low ones too doubtful.
+    """
+
+    mean: float = 0.0
+    deviation: float = 1.0
+    sharpness: float = 1.0
+
+    @classmethod
+    def of(cls, scores: Array, classes: Array) -> "Calibration":
+        """From held-out rows' scores and their true classes."""
+        blunt = cls(float(scores.mean()), float(scores.std()) or 1.0)
+        [sharpness] = fit_softmax([blunt.logits(scores)], classes).coefficients
+        return replace(blunt, sharpness=max(float(sharpness), 0))
+
+    def logits(self, scores: Array) -> Array:
+        return self.sharpness * np.arcsinh((scores - self.mean) / self.deviation)
 
 
 def log_softmax(logits: Array) -> Array:

@@ -1,6 +1,7 @@
 """The features that mark each class, as a person can read them."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from semtools.sparse.csr import Csr
 from semtools.text.tokenizer import Text
 
 _CLASSES_AT_A_TIME = 64
+_COMMON_WORDS = 2500
 
 
 def top_features(model: Model, count: int) -> list[tuple[str, Array]]:
@@ -29,15 +31,27 @@ def top_features(model: Model, count: int) -> list[tuple[str, Array]]:
         raise SemError(
             f"this {model.classifier} model is too old to list its features; train it again"
         )
-    names, probes = _single_words(model) or _own_features(model)
+    words = _single_words(model)
+    names, probes = words or _own_features(model)
+    # Words that start alike share most of their features, and would fill the list.
+    kinds = [name[1][: FAMILIES["prefixes"].letters] for name in names] if words else names
     found = [
         (label, names[place][1], round(float(weights[place]), 4), names[place][0])
         for label, weights in zip(model.classes, _weights(linear, probes), strict=True)
-        for place in np.argsort(-weights, kind="stable")[:count]
-        if weights[place] > 0
+        for place in islice(_best_of_each_kind(weights, kinds), count)
     ]
     types = {"label": object, "feature": object, "weight": float, "source": object}
     return [(n, np.array([row[at] for row in found], t)) for at, (n, t) in enumerate(types.items())]
+
+
+def _best_of_each_kind(weights: Array, kinds: Sequence[Hashable]) -> Iterator[int]:
+    """The places of positive weights, the highest first, leaving out kinds already given."""
+    given = set()
+    positive = np.flatnonzero(weights > 0)
+    for place in positive[np.argsort(-weights[positive], kind="stable")]:
+        if kinds[place] not in given:
+            given.add(kinds[place])
+            yield place
 
 
 def _weights(linear: Linear | SparseLinear, probes: Csr) -> Iterator[Array]:
@@ -52,6 +66,8 @@ def _single_words(model: Model) -> tuple[list[tuple[str, str]], Csr] | None:
     if not (model.recipe and model.familiarity and "prefixes" in model.schema.columns):
         return None
     words = model.schema.names(WORDS, model.familiarity.words.kept_terms)
+    # Rare words would borrow the weight of the character n-grams of commoner ones.
+    words = words if model.recipe == "content" else words[:_COMMON_WORDS]
     words = [word for word in words if not any(map(str.isdigit, word))] or words
     text = Text(corpus_of(words), model.schema.settings)
     with listening(Listener()):

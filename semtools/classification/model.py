@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.classification.calibration import log_softmax
+from semtools.classification.calibration import Calibration, log_softmax
 from semtools.classification.classifiers import Hyperparameters, Training, gaussian_bayes
 from semtools.classification.dataset import Dataset, Schema
 from semtools.classification.encoders import Encoder, encoded
@@ -80,7 +80,7 @@ class Ranking:
 
     classes: Array
     scores: Array
-    # None for a model without a sharpness.
+    # None for a model without a calibration.
     probabilities: Array | None
     is_unfamiliar: Array
 
@@ -94,8 +94,7 @@ class Model:
     fitted: FittedClassifier
     baselines: Baselines
     recipe: str = ""
-    # The probabilities are the softmax of this times the scores.
-    sharpness: float | None = None
+    calibration: Calibration | None = None
     familiarity: Familiarity | None = None
     # Of the training rows.
     digests: Array | None = None
@@ -108,9 +107,11 @@ class Model:
         return [*self.classes, NONE_OF_THESE] if self.threshold else self.classes
 
     def predict(self, dataset: Dataset, rows: Array, count: int = 1) -> Ranking:
-        is_unfamiliar = np.zeros(len(rows), bool)
+        is_unfamiliar, trust = np.zeros(len(rows), bool), np.ones(len(rows))
         if self.familiarity:
             is_unfamiliar = self.familiarity.is_unfamiliar(dataset, rows)
+            # No held-out text was like these, so nothing says how often the model is right on them.
+            trust = np.where(is_unfamiliar, 0, self.familiarity.trust(dataset, rows))
 
         def part(span: tuple[int, int]) -> tuple[Array, ...]:
             scores = self.fitted.scores(encoded(self.encoders, dataset, rows[slice(*span)]))
@@ -118,12 +119,11 @@ class Model:
             if self.threshold:
                 lengths = None if dataset.lengths is None else dataset.lengths[rows[slice(*span)]]
                 scores = self.threshold.appended_to(scores, lengths, is_unfamiliar[slice(*span)])
-            best, logs = _best(scores, count), log_softmax((self.sharpness or 0) * scores)
+            logits = (self.calibration or Calibration()).logits(scores) * trust[slice(*span), None]
+            best, logs = _best(scores, count), log_softmax(logits)
             return best, *(np.take_along_axis(values, best, 1) for values in (scores, logs))
 
         parts = parallel_map(part, even_parts(len(rows), _ROWS_AT_A_TIME))
         best, scores, logs = map(np.concatenate, zip(*parts, strict=True))
-        # No held-out text was like these, so nothing says how often the model is right on them.
-        logs[is_unfamiliar] = -np.log(len(self.verdicts))
-        probabilities = None if self.sharpness is None else np.exp(logs).round(4)
+        probabilities = np.exp(logs).round(4) if self.calibration else None
         return Ranking(best, scores.round(4) + 0.0, probabilities, is_unfamiliar)

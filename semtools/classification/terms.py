@@ -3,6 +3,7 @@
 Saved models hold these terms by their spelling, so a family's definition can never change.
 """
 
+import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -33,9 +34,17 @@ _LONGEST_FRAME_WORD = 3
 _SHAPES = np.frombuffer(b"aA0", np.uint8)
 
 
+def _composed(raw: bytes) -> bytes:
+    """NFC. It takes quadratic time on a run of accents, so an invisible character breaks those."""
+    text = raw.decode()
+    if unicodedata.is_normalized("NFC", text):
+        return raw
+    return unicodedata.normalize("NFC", re.sub(r"[^\w\s]{200}", "\\g<0>\u2060", text)).encode()
+
+
 def _characters(batch: TokenBatch, as_shapes: bool) -> bytes:
     raw = batch.source.text
-    raw = raw if raw.isascii() else unicodedata.normalize("NFC", raw.decode()).encode()
+    raw = raw if raw.isascii() else _composed(raw)
     text = np.empty(len(raw) + 2 * len(batch.source.documents), np.uint8)
     size = _respell(padded(raw), character_classes(), _SHAPES[: 3 * as_shapes], text)
     return text[:size].tobytes()

@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.classification.calibration import Calibration
 from semtools.classification.classifiers import CLASSIFIERS, Hyperparameters, Training
 from semtools.classification.dataset import Dataset, Schema
 from semtools.classification.encoders import Encoder
@@ -39,8 +40,8 @@ class TrainOptions:
     # The svm's scores are mixed with those of this space, which have this share.
     space: UnlabelledSpace | None = None
     space_share: float = 0
-    # By classifier: what its scores are multiplied by before the softmax.
-    sharpness: dict[str, float] = field(default_factory=dict)
+    # By classifier.
+    calibrations: dict[str, Calibration] = field(default_factory=dict)
     # By classifier, if it may say "none of these".
     thresholds: dict[str, Threshold] = field(default_factory=dict)
 
@@ -99,8 +100,9 @@ def train(
 ) -> Iterator[Model]:
     """A model for each classifier. If `is_final`, with all that a saved model holds."""
     names, classes = np.unique(labels, return_inverse=True)
+    recipe = options.recipe.name if options.recipe else ""
     baselines = Baselines.of(dataset, rows, classes)
-    familiarity = Familiarity.of(dataset, rows) if is_final else None
+    familiarity = Familiarity.of(dataset, rows, recipe != "books") if is_final else None
     digests = dataset.digests[rows] if is_final and dataset.digests is not None else None
     for fit in fit_classifiers(options, *dataset.examples(rows, classes)):
         is_linear = isinstance(fit.fitted, Linear | SparseLinear)
@@ -111,8 +113,8 @@ def train(
             fit.encoders,
             fit.fitted,
             baselines,
-            recipe=options.recipe.name if options.recipe else "",
-            sharpness=options.sharpness.get(fit.classifier),
+            recipe=recipe,
+            calibration=options.calibrations.get(fit.classifier),
             familiarity=familiarity,
             digests=digests,
             contrasts=_contrasts(fit.training) if is_final and not is_linear else None,

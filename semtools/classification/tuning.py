@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.classification.calibration import SoftmaxFit, fit_softmax
+from semtools.classification.calibration import Calibration, SoftmaxFit, fit_softmax
 from semtools.classification.dataset import Dataset
 from semtools.classification.encoders import encoded
 from semtools.classification.features import NoFeaturesError
@@ -22,7 +22,7 @@ from semtools.runtime.threads import parallel_map
 
 _TRIAL_FOLDS, _FOLDS = 3, 5
 # Folds are held out until they have given this many rows; a fold gives at most the second number.
-_ENOUGH_ROWS, _MOST_ROWS = 600, 3000
+_ENOUGH_ROWS, _MOST_ROWS = 1500, 3000
 _MOST_SCORES = 1 << 21
 # The largest class must be this many times the smallest for their sizes to be corrected for.
 _UNEQUAL = 1.7
@@ -30,8 +30,6 @@ _MOST_SIZE_BIAS = 0.5
 _SIZE_RIDGE = np.array([0.01, 0.1])
 # Rows weigh 1 / size ** this: 1 gives every class the same prior, and 0 its share of the rows.
 _TRUSTING_POWER, _DOUBTING_POWER = 0.25, 1
-# Where nothing can be held out, a margin of 1 multiplies a class's odds by only e.
-_UNTESTED_SHARPNESS = 1.0
 _SPACE = "the unlabelled rows' space"
 
 
@@ -114,7 +112,7 @@ def tuned(
     classes: Array,
     wants_probabilities: bool,
 ) -> TrainOptions:
-    """The options with their size bias, their share for unlabelled rows, and their sharpness."""
+    """The options with their size bias, their share for unlabelled rows, and their calibration."""
     dataset, rows, classes = dataset.examples(rows, classes)
     sizes = np.bincount(classes)
     is_unequal = options.hyperparameters.is_balanced and sizes.max() >= _UNEQUAL * sizes.min()
@@ -125,7 +123,8 @@ def tuned(
     folds = _inner_folds(dataset, rows, classes, _FOLDS, splits=True)
     held = _held_out(replace(options, blocks=tried), dataset, rows, classes, folds)
     if not held:
-        return replace(options, sharpness=dict.fromkeys(tried, _UNTESTED_SHARPNESS))
+        # Nothing can be held out, so a margin of 1 does little more than double the odds.
+        return replace(options, calibrations=dict.fromkeys(tried, Calibration()))
     scores, size_bias, share = dict(held.scores), 0.0, 0.0
     if corrects_sizes:
         of_scores, of_sizes = held.fit_with_sizes(
@@ -142,13 +141,8 @@ def tuned(
             if share
             else "leaving out the rows without a label, which did not help on held-out rows"
         )
-    sharpness = {name: _sharpness(scores[name], held.classes) for name in tried}
-    return replace(options, size_bias=size_bias, space_share=share, sharpness=sharpness)
-
-
-def _sharpness(scores: Array, classes: Array) -> float:
-    spread = float(scores.std()) or 1.0
-    return max(float(fit_softmax([scores / spread], classes).coefficients[0]), 0) / spread
+    calibrations = {name: Calibration.of(scores[name], held.classes) for name in tried}
+    return replace(options, size_bias=size_bias, space_share=share, calibrations=calibrations)
 
 
 def _space_share(svm: Array, space: Array, classes: Array) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.classification import fitted, linear
+from semtools.classification.calibration import Calibration
 from semtools.classification.dataset import COUNTS, TABLE, WORDS, Schema
 from semtools.classification.encoders import Encoder
 from semtools.classification.familiarity import Familiarity
@@ -81,8 +82,9 @@ def write_model(sink: Sink, model: Model) -> None:
         ],
         "plain_layout": schema.plain_layout,
         "recipe": model.recipe,
-        "sharpness": model.sharpness,
-        "known_share": model.familiarity and float(model.familiarity.usual_share),
+        "calibration": model.calibration and vars(model.calibration),
+        "short_length": model.familiarity and model.familiarity.short_length,
+        "known_share": model.familiarity and model.familiarity.least_share,
         "contrasts": model.contrasts and _type_name(model.contrasts),
     }
     write_archive(sink, about, arrays)
@@ -134,13 +136,15 @@ def read_model(source: Source) -> Model:
 def _with_version_2(archive: Archive, model: Model, width: int) -> Model:
     """The model with what version 1 did not hold."""
     about, familiarity, digests, contrasts = archive.about, None, None, None
-    sharpness, share = about["sharpness"], about["known_share"]
-    if not 0 <= (sharpness or 0) < 1e30 or not 0 <= (share or 0) <= 1:
+    calibration = about["calibration"] and Calibration(**about["calibration"])
+    share, short_length = about["known_share"], about["short_length"]
+    numbers = [share or 0, short_length or 0, *vars(calibration or Calibration()).values()]
+    if not np.isfinite(numbers).all() or (calibration and calibration.deviation <= 0):
         raise ValueError("a number is out of range")
     if share is not None:
         known = archive.array("known_words")
         expect(known, known.size, below=len(model.schema.columns[WORDS]))
-        familiarity = Familiarity(Encoder(WORDS, "share", terms=known), share)
+        familiarity = Familiarity(Encoder(WORDS, "share", terms=known), share, float(short_length))
     if "digests" in archive:
         digests = archive.array("digests").astype(np.uint64, casting="equiv").ravel()
     if about["contrasts"] in ("linear", "sparse-linear"):
@@ -155,7 +159,7 @@ def _with_version_2(archive: Archive, model: Model, width: int) -> Model:
     return replace(
         model,
         recipe=str(about["recipe"]),
-        sharpness=sharpness,
+        calibration=calibration or None,
         familiarity=familiarity,
         digests=digests,
         contrasts=contrasts,
