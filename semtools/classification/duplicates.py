@@ -15,8 +15,9 @@ from semtools.text.tokenizer import TokenBatch
 NO_DIGEST = 0
 _HASHES = 64
 _UNSEEN = 2**32 - 1
-# Shorter texts that differ in a word have too little in common to be called copies.
-_FEWEST_WORDS = 6
+# Shorter texts that differ in a word have too little in common to be called copies, so one must
+# contain the other: it has the lesser or equal value for this share of the hashes.
+_FEWEST_WORDS, _CONTAINED = 6, 0.85
 # Saved models hold digests, so these can never change: FNV-1a's constants, and an odd multiplier.
 _FNV_START, _FNV_PRIME, _MIX = 0x4BF29CE484222325, 0x100000001B3, 0x2545F4914F6CDD1D
 _MULTIPLIERS = (np.arange(1, _HASHES + 1, dtype=np.uint64) ** 5 * _MIX >> 32 | 1).astype(np.uint32)
@@ -81,10 +82,10 @@ def near_copies(signatures: Array, lengths: Array) -> Iterator[tuple[int, int]]:
 
     A row is compared only with the first row that agrees with it on a band of two hashes.
     """
-    rows = np.flatnonzero(lengths >= _FEWEST_WORDS)
+    rows = np.flatnonzero(lengths > 1)
     if len(rows) < 2:
         return
-    signatures = signatures[rows]
+    signatures, is_short = signatures[rows], lengths[rows] < _FEWEST_WORDS
     strangers = np.random.default_rng(0).integers(len(rows), size=(2, 256))
     usual = np.quantile((signatures[strangers[0]] == signatures[strangers[1]]).mean(axis=1), 0.25)
     # With a tiny vocabulary, as of tags or of DNA, all texts are alike.
@@ -98,7 +99,11 @@ def near_copies(signatures: Array, lengths: Array) -> Iterator[tuple[int, int]]:
         firsts, others = firsts[firsts != order], order[firsts != order]
         agreed = np.count_nonzero(signatures[firsts] == signatures[others], axis=1)
         is_near = agreed >= _HASHES * (0.9 + usual) / 2
+        firsts, others, agreed = firsts[is_near], others[is_near], agreed[is_near]
+        lesser = np.count_nonzero(signatures[firsts] < signatures[others], axis=1)
+        contains = np.maximum(agreed + lesser, _HASHES - lesser) >= _CONTAINED * _HASHES
+        is_copy = contains | ~(is_short[firsts] | is_short[others])
         pairs.update(
-            zip(rows[firsts[is_near]].tolist(), rows[others[is_near]].tolist(), strict=True)
+            zip(rows[firsts[is_copy]].tolist(), rows[others[is_copy]].tolist(), strict=True)
         )
     yield from sorted(pairs)

@@ -11,6 +11,9 @@ from semtools.runtime.progress import note, some
 _WHOLE_NUMBER = re.compile(r"([-+]?\d+)\.0*")
 # The readers give a text with several labels one label, in fastText's spelling.
 _ANOTHER_LABEL = " __label__"
+# How R, Excel and pandas write a missing value.
+_MISSING = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>")
+_CODE = re.compile("[A-Z]{2}")
 
 
 def _key(label: str, lang: str) -> str:
@@ -22,8 +25,15 @@ def _key(label: str, lang: str) -> str:
     return (label.replace("I", "ı") if lang in ("tr", "az") else label).replace("İ", "i").lower()
 
 
+def _missing(labels: Iterable[str], classes: set[str]) -> list[str]:
+    """The labels that stand for none. Beside codes such as EU, NA is North America."""
+    names = {*labels, *classes}
+    has_codes = any(_CODE.fullmatch(name) for name in names - {"NA"})
+    return [n for n in _MISSING if n in names - classes and not (n == "NA" and has_codes)]
+
+
 def unified(labels: list[str], lang: str, classes: Iterable[str] = ()) -> list[str]:
-    """The labels, each spelled as in `classes`, or else as it most often is."""
+    """The labels, each spelled as in `classes`, or else as it most often is; "" if missing."""
     counts, known = Counter(labels), set(classes)
     if several := next((label for label in counts if _ANOTHER_LABEL in label), None):
         names = several.replace("__label__", "").split()
@@ -32,6 +42,9 @@ def unified(labels: list[str], lang: str, classes: Iterable[str] = ()) -> list[s
     for label in [*sorted(known), *(label for label, _ in counts.most_common())]:
         spelling.setdefault(_key(label, lang), label)
     usual = {label: label if label in known else spelling[_key(label, lang)] for label in counts}
+    if missing := _missing(counts, known):
+        note(f"reading {some(missing)} as no label; if it is a class, rename it")
+        usual |= dict.fromkeys(missing, "")
     if changed := [f"'{old}' as '{new}'" for old, new in usual.items() if new and new != old]:
         note(f"reading the label {some(changed)}")
     return [usual[label] for label in labels]

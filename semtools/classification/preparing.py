@@ -89,9 +89,8 @@ class Examples:
 def table_examples(table: Table, choices: Choices, unlabelled: Table | None) -> Examples:
     schema = table_schema(table)
     dataset = without_chance_duplicates(table_dataset(table, schema))
-    rows, labels = labelled_rows(unified(dataset.documents.labels, schema.lang))
-    for row, label in zip(rows, labels, strict=True):
-        dataset.documents.labels[row] = label
+    dataset.documents.labels[:] = unified(dataset.documents.labels, schema.lang)
+    rows, labels = labelled_rows(dataset.documents.labels)
     block = table_block(schema)
     blocks: dict[str, Sequence[Block]] = {name: [block] for name in choices.classifiers}
     options = TrainOptions(blocks, choices.limits, choices.hyperparameters)
