@@ -56,7 +56,7 @@ def test_ppmi_of_foreign_counts_that_are_not_symmetric(sh, shape):
     assert_same_axes(vectors, dense_ppmi_svd(counts, 4, 0.25))
 
 
-@pytest.mark.parametrize(("lang", "of_start", "of_end"), [("tr", 1.5, 0.7), ("en", 1.8, 1.6)])
+@pytest.mark.parametrize(("lang", "of_start", "of_end"), [("tr", 1.5, 0.7), ("en", 2.2, 1.9)])
 def test_subword_is_its_dense_formula(sh, lang, of_start, of_end):
     stems, endings = ["kitap", "kalem", "çiçek", "göz", "su"], ["", "lar", "ları", "da", "dan"]
     forms = [stem + ending for stem in stems for ending in endings]

@@ -25,7 +25,7 @@ _STEPS = 4
 _HALF_TRUSTED = 170
 # Of beginnings and of endings. An English ending tells the part of speech, but a Turkish one
 # mostly tells case or person, which words of any meaning share.
-_WEIGHTS, _TURKISH_WEIGHTS = (1.8, 1.6), (1.5, 0.7)
+_WEIGHTS, _TURKISH_WEIGHTS = (2.2, 1.9), (1.5, 0.7)
 
 
 def subword(table: Table, options: EmbedOptions) -> Embedding:
