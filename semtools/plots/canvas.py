@@ -20,6 +20,8 @@ GREY = "#6b7280"
 _LEGEND_ROWS = 30
 _LETTERS_AN_INCH = 15
 _MOST_FITTINGS = 6
+# In inches at the usual letter size: a journal's column is narrower, and its page wider.
+_NARROW = 5
 _MOST_PIXELS = 200_000_000
 TOO_SMALL = "the names do not fit in this --size; raise it, lower --font-size, or draw fewer"
 _UNDATED: dict[str, Any] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
@@ -48,6 +50,8 @@ class Frame(NamedTuple):
     height: float | None = None
     # Of the letters, against the usual size. Marks, lines and gaps grow with them.
     scale: float = 1
+    # Whether the page is too narrow for a legend beside the axes.
+    is_narrow: bool = False
 
     def axes(self, width: float, height: float) -> Any:
         """Axes of this many inches at the usual letter size, unless the page says otherwise."""
@@ -123,10 +127,12 @@ def _fitted(draw: Callable[[Frame], Any], title: str | None, page: Page) -> tupl
     scale = page.font_size / FONT_SIZE
     wanted = np.array([page.width, page.height], float)
     is_fixed, inches = np.isfinite(wanted), wanted
+    is_narrow = bool(page.width and page.width < _NARROW * scale)
     for attempt in range(_MOST_FITTINGS):
         notes = _Notes()
         with listening(notes):
-            axes = draw(Frame(page.width and inches[0], page.height and inches[1], scale))
+            width, height = page.width and inches[0], page.height and inches[1]
+            axes = draw(Frame(width, height, scale, is_narrow))
         if title:
             _add_title(axes, title, scale, is_wrapped=bool(page.width))
         bounds = axes.figure.get_tightbbox().padded(scale * (0.03 if page.width else 0.15))
@@ -159,7 +165,15 @@ def add_legend(axes: Any, key: Key, frame: Frame, inches_away: float = 0.1) -> N
     if not key.legend:
         return
     size = frame.points(FONT_SIZE + 1)
-    rows = max(int(frame.height * 72 / (1.55 * size)), 1) if frame.height else _LEGEND_ROWS
+    width = axes.figure.get_figwidth()
+    if frame.is_narrow:
+        # An entry is its mark and gaps, and about 0.6 of the type's height for each letter.
+        entry = size * (3.2 + 0.6 * max(map(len, key.legend.values()))) / 72
+        columns = max(int(width / entry), 1)
+        corner = (0, axes.get_tightbbox().y0 / axes.bbox.height)
+    else:
+        rows = max(int(frame.height * 72 / (1.55 * size)), 1) if frame.height else _LEGEND_ROWS
+        columns, corner = -(-len(key.legend) // rows), (1 + inches_away / width, 1)
     legend = axes.legend(
         [
             Line2D([], [], ls="", marker=style.marker, color=style.colour, mew=0, ms=0.7 * size)
@@ -167,12 +181,13 @@ def add_legend(axes: Any, key: Key, frame: Frame, inches_away: float = 0.1) -> N
         ],
         ["class"] * len(key.legend),
         loc="upper left",
-        bbox_to_anchor=(1 + inches_away / axes.figure.get_figwidth(), 1),
+        bbox_to_anchor=corner,
         borderaxespad=0,
         frameon=False,
         fontsize=size,
         handletextpad=0.2,
-        ncols=-(-len(key.legend) // rows),
+        columnspacing=1,
+        ncols=columns,
     )
     # Afterwards, since matplotlib takes a leading underscore to mean "leave this entry out".
     for text, name in zip(legend.get_texts(), key.legend.values(), strict=True):

@@ -29,7 +29,14 @@ from semtools.table import Table
 
 _MOST_DOCUMENTS_NAMED = 300
 _MOST_NAMED_BESIDE_CLASSES = 60
+_MOST_NAMED_BY_STYLE = 150
 _MOST_COLUMNS = 100
+_SCALED_UNITS = {
+    "unit": "value, in rows of length 1",
+    "standard": "z-score",
+    "shares": "share of the row",
+    "cosine-delta": "z-score, in rows of length 1",
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +62,9 @@ def compose_map(subject: Subject) -> Map:
             first, second, *_ = map(printable, [*table.columns, ""] if is_own else ["dim1", "dim2"])
             plane, axes = as_plane(points), (first, second)
     most = _MOST_NAMED_BESIDE_CLASSES if subject.labels else _MOST_DOCUMENTS_NAMED
+    if subject.labels and subject.is_by_delta:
+        # In stylometry the question is which text it is that has left its author.
+        most = _MOST_NAMED_BY_STYLE
     is_named = not holds_documents(table) or size <= most
     if not is_named:
         note(f"{size:,} rows are drawn without their names, which are shown for up to {most}")
@@ -98,7 +108,7 @@ def compose_dendrogram(subject: Subject) -> Dendrogram:
         trees = [replace(subject, table=table.top(count)).tree() for count in counts]
     if support := branch_support(tree, trees):
         words = f"{counts[0]:,} to {counts[-1]:,} words"
-        caption.append(f"numbers: the % of {len(counts)} trees, on {words}, that have the group")
+        caption.append(f"support: % of {len(counts)} trees, on {words}, that have the group")
     return Dendrogram(tree, subject.names, key, caption, support)
 
 
@@ -123,7 +133,7 @@ def compose_heat_map(subject: Subject) -> HeatMap:
         names,
         names if table.is_square else short_names(part.columns),
         key_for(labels and [labels[row] for row in order], np.arange(len(order))),
-        f"value ({scale})" if scale else _unit(table),
+        _SCALED_UNITS.get(scale or "") or _unit(table),
         bool(is_logarithmic),
     )
 

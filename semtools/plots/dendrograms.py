@@ -6,6 +6,7 @@ import numpy as np
 
 from semtools.plots.canvas import GREY, Frame, add_legend, name_rows, widest, wrapped
 from semtools.plots.page import FONT_SIZE
+from semtools.plots.palette import UNLABELLED
 from semtools.plots.scenes import Dendrogram
 
 _INCHES_A_LINE = 0.18
@@ -34,7 +35,7 @@ def draw_dendrogram(scene: Dendrogram, frame: Frame) -> Any:
     )
     for style in scene.key.legend:
         mine = [lines[leaf] for leaf in order if styles[leaf] == style]
-        area = 20 * frame.scale**2
+        area = (70 if style == UNLABELLED else 20) * frame.scale**2
         axes.scatter([0] * len(mine), mine, area, style.colour, marker=style.marker, lw=0, zorder=3)
     top = heights.max() or 1
     axes.set(xlim=(top * 1.02, -top * 0.01), ylim=(size - 0.3, -0.7))
@@ -44,20 +45,24 @@ def draw_dendrogram(scene: Dendrogram, frame: Frame) -> Any:
     _write_support(axes, scene, frame)
     inks = [scene.key.styles[leaf].ink for leaf in order]
     name_rows(axes, [scene.names[leaf] for leaf in order], inks, is_right=True)
-    if scene.needs_legend:
+    if not scene.key.is_evident_from(scene.names):
         add_legend(axes, scene.key, frame, widest(axes.texts[-size:]) + 0.3 * frame.scale)
     return axes
 
 
 def _write_support(axes: Any, scene: Dendrogram, frame: Frame) -> None:
-    """On the branch that leads to the group, or inside its fork if the branch is too short."""
+    """On the branch that leads to the group, or inside its fork if the branch is too short.
+
+    Of two numbers that would overlap, the higher is written.
+    """
     lines, heights, _ = scene.nodes()
     above = np.zeros(len(heights))
     above[scene.tree[:, :2].astype(int)] = scene.tree[:, 2:3]
     inches = (above - heights) / np.ptp(axes.get_xlim()) * axes.figure.get_figwidth()
-    for node, share in scene.support.items():
+    taken: list[Any] = []
+    for node, share in sorted(scene.support.items(), key=lambda item: (-item[1], -item[0])):
         has_room = inches[node] >= _INCHES_A_NUMBER * frame.scale
-        axes.annotate(
+        number = axes.annotate(
             f"{100 * share:.0f}",
             (heights[node], lines[node]),
             np.multiply((-1.5, 2) if has_room else (1.5, -2.3), frame.scale),
@@ -65,4 +70,10 @@ def _write_support(axes: Any, scene: Dendrogram, frame: Frame) -> None:
             color=GREY,
             size=frame.points(FONT_SIZE - 2.5),
             ha="right" if has_room else "left",
-        ).set_in_layout(False)
+        )
+        number.set_in_layout(False)
+        box = number.get_window_extent()
+        if box.count_overlaps(taken):
+            number.remove()
+        else:
+            taken.append(box)

@@ -44,7 +44,8 @@ def draw_heat_map(scene: HeatMap, frame: Frame) -> Any:
     scale.formatter = _formatter()
     scale.minorticks_off()
     scale.outline.set_visible(False)
-    add_legend(axes, scene.key, frame, 0.4 + 0.7 * frame.scale)
+    if not scene.key.is_evident_from(scene.names):
+        add_legend(axes, scene.key, frame, 0.4 + 0.7 * frame.scale)
     return axes
 
 

@@ -19,6 +19,8 @@ _MOST_NAMED = 1500
 # In pixels.
 _MARK, _PADDING, _RING = 5.5, np.array([5, 1.5]), 14
 _RINGS = 40
+# So that the marks look equally large, but for the star, which is to stand out.
+_MARKER_AREAS = {"s": 0.75, "D": 0.75, "o": 1, "*": 4}
 _SIDES = np.array([[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]])
 _SLIDES = np.array([[1, 0.4], [1, -0.4], [-1, 0.4], [-1, -0.4], [0.5, 1], [-0.5, 1], [0.5, -1]])
 
@@ -32,13 +34,16 @@ def draw_map(scene: Map, frame: Frame) -> Any:
     area = (30 if len(styles) <= 2000 else 6) * frame.scale**2
     for style in dict.fromkeys(scene.key.styles):
         x, y = scene.points[styles == hash(style)].T
-        size = area * (0.75 if style.marker in "sD" else 1 if style.marker == "o" else 1.2)
+        size = area * _MARKER_AREAS.get(style.marker, 1.2)
         axes.scatter(
             x, y, size, style.colour, marker=style.marker, ec="white", lw=area / 75, zorder=3
         )
-    if named:
-        _name_points(axes, scene, named, frame.scale)
-    add_legend(axes, scene.key, frame)
+    unnamed = _name_points(axes, scene, named, frame.scale) if named else len(scene.names)
+    if named and unnamed:
+        way_out = "show fewer with --max-words or --vocab, or change --size or --font-size"
+        note(f"no room to name {counted(unnamed, 'point')}; {way_out}")
+    if scene.paths or not named or not scene.key.is_evident_from(scene.names):
+        add_legend(axes, scene.key, frame)
     return axes
 
 
@@ -91,7 +96,8 @@ def _draw_path(axes: Any, style: Style, points: Array, scale: float) -> None:
     )
 
 
-def _name_points(axes: Any, scene: Map, count: int, scale: float) -> None:
+def _name_points(axes: Any, scene: Map, count: int, scale: float) -> int:
+    """Names the first `count` points where there is room, and returns how many have no name."""
     from matplotlib.collections import LineCollection
     from matplotlib.transforms import Affine2D
 
@@ -124,9 +130,7 @@ def _name_points(axes: Any, scene: Map, count: int, scale: float) -> None:
     leaders = np.stack([scene.points[far], to_data(tips)], axis=1)
     colours = [inks[label] for label in far]
     axes.add_collection(LineCollection(list(leaders), colors=colours, lw=0.5, alpha=0.5), False)
-    if unnamed := len(scene.names) - np.count_nonzero(rings >= 0):
-        way_out = "show fewer with --max-words, or change --size or --font-size"
-        note(f"no room to name {counted(int(unnamed), 'point')}; {way_out}")
+    return len(scene.names) - int(np.count_nonzero(rings >= 0))
 
 
 def _beside(size: Array) -> Array:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ _MARKERS = "osD^vPX"
 _SIGNS = "●■◆▲▼+×○□◇△▽*#%&@§¤¶ABCDEFGHJKLMNPQRSTUVWXYZ23456789=~?!$£¥€"
 _MOST_CLASSES = 60
 _MOST_IN_ORDER = 10
+_FEW_UNLABELLED = 12
 _ROWS_COMPARED = 2000
 # Colours this far apart in red, green and blue look unlike.
 _UNLIKE = 90
@@ -53,6 +55,8 @@ class Style(NamedTuple):
 
 PLAIN = Style("#3d4f63", "o", "")
 OTHER = Style("#aaaaaa", ".", "·")
+# A few rows without a label, such as a disputed text, are what the reader looks for.
+UNLABELLED = Style("#000000", "*", "★")
 
 
 class Key(NamedTuple):
@@ -60,6 +64,14 @@ class Key(NamedTuple):
 
     styles: list[Style]
     legend: dict[Style, str]
+
+    def is_evident_from(self, names: Sequence[str]) -> bool:
+        """Whether each name starts with its label, as Doyle_Hound does. It then needs no legend."""
+        starts = {style: (f"{label}_", f"{label}/") for style, label in self.legend.items()}
+        return all(
+            style == UNLABELLED or name.startswith(starts.get(style, ()))
+            for name, style in zip(names, self.styles, strict=True)
+        )
 
 
 def nth_style(number: int) -> Style:
@@ -79,8 +91,10 @@ def key_for(labels: Sequence[str] | None, places: Array) -> Key:
         style_of = {name: nth_style(number) for number, name in enumerate(classes)}
     else:
         style_of = dict(zip(classes, _styles_apart(_gaps(labels, classes, places)), strict=True))
+    if 0 < len(labels) - sizes.total() <= min(_FEW_UNLABELLED, len(labels) // 2):
+        style_of[""] = UNLABELLED
     styles = [style_of.get(label, OTHER) for label in labels]
-    legend = {style: printable(name) for name, style in style_of.items()}
+    legend = {style: printable(name) or "(no label)" for name, style in style_of.items()}
     return Key(styles, legend | ({OTHER: "(other)"} if OTHER in styles else {}))
 
 
@@ -115,7 +129,10 @@ def _styles_apart(gaps: Array) -> list[Style]:
 
 
 def short_names(names: Sequence[str]) -> list[str]:
-    """Printable, and without the extensions of text files, unless two would then be the same."""
+    """Printable. Files lose the folder that all share, and extensions that tell none apart."""
+    if len(names) > 1 and all(map(_EXTENSION.search, names)):
+        start = commonprefix(list(names)).rfind("/") + 1
+        names = [name[start:] for name in names]
     shortened = [_EXTENSION.sub("", name) for name in names]
     return list(map(printable, shortened if len(set(shortened)) == len(set(names)) else names))
 

@@ -6,12 +6,8 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.errors import SemError
-from semtools.plots.palette import (
-    OTHER,
-    Key,
-    key_for,
-    short_names,
-)
+from semtools.formats.report_headers import report_name
+from semtools.plots.palette import OTHER, Key, key_for, short_names
 from semtools.plots.scenes import Bars, Panel, Rolling, Track
 from semtools.report import Report
 from semtools.runtime.progress import counted, note
@@ -39,46 +35,30 @@ class Ranking(NamedTuple):
     caption: str
 
 
-# Reports are told apart by these of their first columns, in any order.
-_COLUMNS_EXAMINED = 7
 _RANKINGS = {
-    "label word count other_count score": Ranking("label", "word", "score", "keyword score"),
-    "label feature weight": Ranking("label", "feature", "weight", "weight in the classifier"),
-    "word count per_million": Ranking(None, "word", "count", "count"),
-    "phrase count score": Ranking(None, "phrase", "score", "phrase score"),
-    "query word score": Ranking("query", "word", "score", "score against the query"),
-    "query id score": Ranking("query", "id", "score", "score against the query"),
-    "word score neighbours": Ranking(None, "word", "score", "change between the two spaces"),
-    "word form count": Ranking("word", "form", "count", "count"),
+    "keywords": Ranking("label", "word", "score", "keyword score"),
+    "a classifier's weights": Ranking("label", "feature", "weight", "weight in the classifier"),
+    "a frequency list": Ranking(None, "word", "count", "count"),
+    "forms": Ranking("word", "form", "count", "count"),
+    "phrases": Ranking(None, "phrase", "score", "phrase score"),
+    "neighbours": Ranking("query", "word", "score", "score against the query"),
+    "search results": Ranking("query", "id", "score", "score against the query"),
+    "changed words": Ranking(None, "word", "score", "change between the two spaces"),
 }
-_PREDICTIONS = "id predicted score"
-_UNDRAWABLE = {
-    "id cluster": "these are clusters; draw the table that was clustered, with them as --labels",
-    "cluster size members": "these are sets; draw the table, with --labels from plain sem-cluster",
-    "id label left match right": "this is a concordance, which has no picture; read it as text",
-    "label precision recall": "these are scores, which have no picture; draw --report confusion",
-    "classifier accuracy": "these are scores, which have no picture; draw --report confusion",
-    "id step word": "these are a path's steps; draw the text itself, with sem-plot -s SPACE TEXT",
-    "word1 word2 context": "these are shared contexts, which have no picture; read them as text",
-    "set task score": "these are scores, which have no picture; read them as text",
-    "property value": "these are a table's properties; draw the table itself",
-    "accuracy rows clusters": "this is a score, which has no picture; draw the table itself",
+# For some of the reports that have no picture.
+_WAYS_OUT = {
+    "clusters": "draw the table that was clustered, with them as --labels",
+    "sets": "draw the table, with --labels from plain sem-cluster",
+    "a classifier's scores": "draw --report confusion",
+    "a path's steps": "draw the text itself, with sem-plot -s SPACE TEXT",
+    "a table's properties": "draw the table itself",
 }
-
-
-def _signature(columns: list[str]) -> str | None:
-    known = (*_RANKINGS, _PREDICTIONS, *_UNDRAWABLE)
-    # Further on, these names may be words that a table counts.
-    first = set(columns[:_COLUMNS_EXAMINED])
-    found = next((key for key in known if first.issuperset(key.split())), None)
-    # With further columns it is a table of the user's own.
-    return None if found == "id cluster" and len(columns) > 2 else found
 
 
 def confusion_table(report: Report) -> Table | None:
     """The counts, if this is a confusion matrix."""
     corner, *classes = report.columns or [""]
-    if corner != "label" or _signature(report.columns):
+    if corner != "label" or report_name(report.columns):
         return None
     names, *counts = report.arrays()
     if names.tolist() != classes:
@@ -88,17 +68,16 @@ def confusion_table(report: Report) -> Table | None:
 
 def is_report(columns: list[str]) -> bool:
     """Whether they head a report. One that has no picture is refused before its rows are read."""
-    return bool(_signature(columns) and kind_of_report(columns))
+    return bool(report_name(columns) and kind_of_report(columns))
 
 
 def kind_of_report(columns: list[str]) -> str:
     """`bars` or `rolling`. A report that has no picture is refused."""
-    signature = _signature(columns)
-    if signature in _RANKINGS:
+    name = report_name(columns) or "this report"
+    if name in _RANKINGS:
         return "bars"
-    if signature != _PREDICTIONS:
-        other = "this report has no picture; give a table, keywords or predictions for samples"
-        raise SemError(_UNDRAWABLE.get(signature or "", other))
+    if name != "predictions":
+        raise SemError(f"there is no picture of {name}; {_WAYS_OUT.get(name, 'read it as text')}")
     if not {"document", "start", "end"} <= set(columns):
         raise SemError(
             "these are predictions for whole texts, which have no picture; "
@@ -136,17 +115,24 @@ def _rows_by(names: Array, noun: str, most: int) -> dict[str, Array]:
 
 def compose_bars(report: Report, max_words: int | None) -> Bars:
     """Each panel keeps the report's order."""
-    ranking, cells = _RANKINGS[_signature(report.columns) or ""], _cells(report)
+    ranking, cells = _RANKINGS[report_name(report.columns) or ""], _cells(report)
     values, names = _numbers(cells, ranking.value), cells[ranking.name]
     titles = cells[ranking.panel] if ranking.panel else np.full(len(values), "")
     groups = _rows_by(titles, ranking.panel or "", _MOST_PANELS)
     most = max_words or (_BARS if len(groups) > 1 else _BARS_ALONE)
-    if (longest := max(map(len, groups.values()))) > most and not max_words:
-        note(f"showing the first {most} of {longest:,} words; --max-words says how many")
+    shown = [rows[:most] for rows in groups.values()]
+    longest, which = max(map(len, groups.values())), f"first {most}"
+    if "other_count" in cells and len(groups) == 1 and longest > most:
+        # Against other texts, the avoided words at the end tell as much as the preferred ones.
+        avoided = np.flatnonzero(values < 0)[::-1][: most // 2][::-1]
+        if len(avoided) and avoided[0] >= most - len(avoided):
+            shown = [np.r_[: most - len(avoided), avoided]]
+            which = f"first {most - len(avoided)} and last {len(avoided)}"
+    if longest > most and not max_words:
+        note(f"showing the {which} of {longest:,} words; --max-words says how many")
     if min(most, longest) > _MOST_BARS:
         raise SemError(f"a bar chart holds at most {_MOST_BARS} words a panel; lower --max-words")
     styles = key_for(list(groups) if all(groups) else None, np.arange(len(groups))).styles
-    shown = [rows[:most] for rows in groups.values()]
     limits = [_limits(values[rows]) for rows in shown]
     spans = np.diff(limits)
     is_shared = spans.max() <= _MOST_DWARFED * spans.min()
@@ -191,9 +177,11 @@ def compose_rolling(report: Report, max_words: None = None) -> Rolling:
         }
 
     # Each verdict stands at its place in the text, and each further class where it peaks.
-    rivals = [name for name in curves_in(drawn) if name not in {*winners, _NONE_OF_THESE}]
-    labels = ["" if name == _NONE_OF_THESE else name for name in predicted[drawn]] + rivals
-    places = np.r_[: len(drawn), [curves[name][drawn].argmax() for name in rivals]]
+    shown = curves_in(drawn).keys() | set(predicted[drawn])
+    rivals = sorted(shown - winners - {_NONE_OF_THESE})
+    named = np.flatnonzero(predicted[drawn] != _NONE_OF_THESE)
+    labels = [*predicted[drawn][named], *rivals]
+    places = np.r_[named, [curves[name][drawn].argmax() for name in rivals]]
     key = key_for(labels, places)
     style_of = dict(zip(labels, key.styles, strict=True)) | {_NONE_OF_THESE: OTHER}
     tracks = []
@@ -202,7 +190,6 @@ def compose_rolling(report: Report, max_words: None = None) -> Rolling:
         edges = np.r_[starts[rows[0]], (middles[1:] + middles[:-1]) / 2, ends[rows[-1]]]
         own = {style_of[label]: curve for label, curve in curves_in(rows).items()}
         tracks.append(Track(name, middles, edges, [style_of[n] for n in predicted[rows]], own))
-    shows_none = _NONE_OF_THESE in predicted[drawn] or _NONE_OF_THESE in curves_in(drawn)
-    legend = key.legend | ({OTHER: "none of these"} if shows_none else {})
+    legend = key.legend | ({OTHER: "none of these"} if _NONE_OF_THESE in shown else {})
     size = np.median((ends - starts)[drawn])
     return Rolling(tracks, Key([], legend), f"words from the start, in samples of {size:,.0f}")

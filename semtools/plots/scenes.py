@@ -32,13 +32,6 @@ class Dendrogram:
     # For merges by their node number: the share of other trees that have the same group.
     support: dict[int, float] = field(default_factory=dict)
 
-    @property
-    def needs_legend(self) -> bool:
-        """Not where each name starts with its class, as Doyle_Hound does."""
-        classes = (self.key.legend.get(style, "") for style in self.key.styles)
-        starts = ((f"{name}_", f"{name}/") for name in classes)
-        return not all(map(str.startswith, self.names, starts))
-
     def order(self) -> list[int]:
         """The leaves from top to bottom."""
         return leaf_order(self.tree)

@@ -150,9 +150,8 @@ def dendrogram_lines(scene: Dendrogram, screen: Screen) -> list[str]:
             row[place] = digits
     rows = zip(grid, scene.order(), strict=True)
     drawn = [f"{''.join(row)} {_signed(scene, leaf, screen)}" for row, leaf in rows]
-    return (
-        drawn + screen.legend(scene.key) * scene.needs_legend + scene.caption * bool(scene.support)
-    )
+    legend = [] if scene.key.is_evident_from(scene.names) else screen.legend(scene.key)
+    return drawn + legend + (scene.caption if scene.support else [])
 
 
 def _signed(scene: Dendrogram | HeatMap, row: int, screen: Screen) -> str:
