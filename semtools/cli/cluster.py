@@ -20,7 +20,7 @@ Examples:
   sem-cluster space.npz --method em --labels words.tsv --score
   sem-cooc --context frame corpus.txt | sem-cluster --sets
   sem-freq --table columns/ | sem-cluster --method hierarchical
-  sem-cluster space.npz --senses yüz
+  sem-cluster counts.npz --senses at --sets
 """
 
 from typing import Any

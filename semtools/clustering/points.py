@@ -11,7 +11,7 @@ from semtools.clustering.hierarchy import cosine_tree, distance_tree, merge_tree
 from semtools.embedding.closeness import holds_distances
 from semtools.embedding.distances import default_distance
 from semtools.embedding.lanczos import working_type
-from semtools.embedding.methods import METHODS
+from semtools.embedding.methods import METHODS, default_method
 from semtools.embedding.options import EmbedOptions
 from semtools.embedding.svd import truncated_svd
 from semtools.errors import SemError
@@ -86,8 +86,16 @@ class Observations:
         return (self.scale or default_scale(self.table)) == "cosine-delta"
 
     @cached_property
+    def is_laid_out(self) -> bool:
+        """Whether the rows are placed by MDS. So are a few words' counts, as in `sem-embed`."""
+        if self.distance_rule:
+            return True
+        is_counts = self.table.kind == "counts" and not self.scale
+        return is_counts and default_method(self.table, EmbedOptions()) == "mds"
+
+    @cached_property
     def points(self) -> Array:
-        scale = self.scale or ("none" if self.distance_rule else default_scale(self.table))
+        scale = self.scale or ("none" if self.is_laid_out else default_scale(self.table))
         points = self._unscaled()
         is_directional = scale in ("unit", "shares", "cosine-delta")
         if is_directional and len(blank := self.rows[~points.any(axis=1)]):
@@ -97,7 +105,7 @@ class Observations:
 
     def _unscaled(self) -> Array:
         table, rows = self.table, self.rows
-        if self.distance_rule:
+        if self.is_laid_out:
             return self.laid_out(_MOST_DIMENSIONS)
         if table.kind == "counts" and table.column_kind != "classes":
             return _reduced(Ppmi(table).rows(rows), self.seed)
