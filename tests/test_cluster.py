@@ -265,3 +265,13 @@ def test_real_news_falls_into_its_topics(sh, data):
     sh(f"sem-cooc --stem prefix --columns documents {news} | sem-embed -d 20 > space.npz")
     result = sh(f"sem-embed -s space.npz {news} | sem-cluster --score")
     assert float(result.records[0]["accuracy"]) > 75
+
+
+@pytest.mark.parametrize("method", ["kmeans", "hierarchical"])
+def test_a_few_words_counted_elsewhere_are_near_if_they_meet(sh, method):
+    pairs = "vulture bear 20\nvulture owl 1\nbear owl 33\nbear car 4\ncar limousine 38\n"
+    rows = sh(f"sem-cluster -k 2 --method {method} --sets", pairs).rows
+    assert sorted(sorted(row[2].split()) for row in rows) == [
+        ["bear", "owl", "vulture"],
+        ["car", "limousine"],
+    ]

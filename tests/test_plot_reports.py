@@ -142,3 +142,44 @@ def test_a_spliced_text_is_divided_at_its_seam(sh):
 )
 def test_refusals(sh, options, report, status, said):
     assert said in sh.fails(f"sem-plot {options}", report, status)
+
+
+@pytest.mark.parametrize(
+    ("command", "report", "name"),
+    [
+        ("sem-cluster", KEYWORDS, "keywords"),
+        ("sem-classify", KEYWORDS, "keywords"),
+        ("sem-embed", SAMPLES, "predictions"),
+        ("sem-cluster", "query,word,score,frequency\na,b,0.9,3\nb,a,0.9,5\n", "neighbours"),
+        ("sem-sim a", "word\tcount\tper_million\na\t3\t6\nb\t2\t4\n", "a frequency list"),
+    ],
+)
+def test_a_report_is_not_taken_for_a_table(sh, command, report, name):
+    assert f"this is a report ({name}), not a table" in sh.fails(command, report)
+
+
+def test_a_table_of_words_that_head_reports_is_a_table(sh):
+    texts = "label feature weight weight\nlabel label feature\nweight feature label\n"
+    assert len(sh("sem-freq --table --tsv | sem-cluster -k 2", texts).rows) == 3
+
+
+def test_keywords_against_other_texts_show_both_ends(sh):
+    rows = "".join(f"a\tw{n}\t1\t1\t{20 - n}\t0\n" for n in range(41))
+    result = sh("sem-plot --max-words 4", KEYWORDS.partition("\n")[0] + "\n" + rows)
+    assert re.findall(r"w\d+", result.out) == ["w0", "w1", "w39", "w40"]
+
+
+def test_a_text_that_no_candidate_wrote_is_drawn(sh):
+    header = SAMPLES.partition("\n")[0]
+    picture = semtools.plot(sh.write("p.tsv", f"{header}\nk#1\t?\t1\t1\tk\t0\t9\t0\t0\t0\n"))
+    assert "none of these" in texts_of(picture.render("svg"))
+
+
+def test_a_narrow_figure_has_its_legend_below(sh):
+    def band_share(size):
+        picture = semtools.plot(sh.write("p.tsv", SAMPLES), size=size, font_size=7)
+        ali = pixels_of(picture.render("png"), 1)
+        return ali.sum(axis=1).max() / ali.shape[1]
+
+    # Half of the text is ali's. Beside a legend the band would have under a third of the width.
+    assert band_share("8cm") > 0.38

@@ -13,7 +13,9 @@ from scipy.stats import zscore
 
 import semtools
 from semtools.clustering.consensus import branch_support
+from semtools.plots.canvas import Frame, drawing
 from semtools.plots.composition import Subject, compose_dendrogram
+from semtools.plots.dendrograms import draw_dendrogram
 from semtools.table import Table
 
 
@@ -99,3 +101,47 @@ def test_novels_fall_to_their_authors(sh, data):
     picture = sh("sem-plot table.npz --kind dendrogram").out
     authors = re.findall(r" ([A-Z][a-z]+)_\w+$", picture, re.M)
     assert len(authors) == 51 and sum(a != b for a, b in pairwise(authors)) <= 20
+
+
+@pytest.mark.parametrize("is_transposed", [False, True])
+def test_frequencies_from_a_spreadsheet_are_compared_by_delta(sh, is_transposed):
+    table = frequencies()
+    words = ["".join(chr(97 + int(digit)) for digit in word[1:]) for word in table.columns]
+    cells = np.array([["text", *words], *np.column_stack([table.rows, table.values])])
+    sh.write(
+        "f.csv", "".join(",".join(row) + "\n" for row in (cells.T if is_transposed else cells))
+    )
+    result = sh("sem-plot f.csv --kind dendrogram")
+    assert result.out == repr(semtools.plot(table, kind="dendrogram", format="text"))
+    assert "frequencies" in result.err
+
+
+def test_measurements_in_falling_order_are_not_frequencies(sh):
+    sh.write("f.csv", "name,length,width,depth\na,9,2,1\nb,8,3,1\nc,7,3,0.5\n")
+    assert semtools.load(sh.folder / "f.csv").feature_kind is None
+
+
+def test_a_map_of_many_novels_names_them_and_needs_no_legend():
+    table = frequencies(authors=25, names="novels/{author}_{text}.txt")
+    texts = texts_of(semtools.plot(table).render("svg"))
+    assert {"A_0", "Y_2"} <= set(texts) and "A" not in texts
+
+
+def test_a_disputed_text_is_starred():
+    table = frequencies()
+    table = replace(table, rows=[*table.rows[:-1], "disputed.txt"])
+    assert "★ disputed" in repr(semtools.plot(table, kind="dendrogram", format="text"))
+
+
+def test_supports_do_not_overlap():
+    scene = compose_dendrogram(Subject(frequencies(authors=20, habit=0), np.arange(60)))
+    with drawing():
+        axes = draw_dendrogram(scene, Frame(width=0.6, height=7.6))
+        boxes = [text.get_window_extent() for text in axes.texts if text.get_text().isdecimal()]
+    assert 20 < len(boxes) < len(scene.support)
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+def test_a_folder_is_refused_with_the_way_to_its_table(sh):
+    sh.write("novels/a.txt", "one")
+    assert "sem-freq --table" in sh.fails("sem-plot novels")

@@ -24,7 +24,7 @@ from semtools.plots.kinds import KINDS, REPORT_KINDS, Kind
 from semtools.plots.page import Page
 from semtools.plots.palette import printable
 from semtools.plots.projection import PROJECTIONS
-from semtools.plots.reports import CONFUSION, confusion_table, is_report, kind_of_report
+from semtools.plots.reports import CONFUSION, confusion_table, kind_of_report
 from semtools.plots.terminal import Screen
 from semtools.report import Report
 from semtools.runtime.progress import counted, note, some
@@ -122,7 +122,7 @@ def _table_or_report(inputs: Any, max_words: int | None) -> Table | Report:
         )
 
     def read(source: Source, limit: int | None) -> Any:
-        if (report := read_report(source, is_report)) is not None:
+        if (report := read_report(source, kind_of_report)) is not None:
             return report
         table = read_table(source, limit)
         is_confusion = table.is_square and source.opening.startswith(("label\t", "label,"))

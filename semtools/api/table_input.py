@@ -11,7 +11,7 @@ from semtools.api.keywords import File, FileName, Labels, Words
 from semtools.api.lists import labels_in, words_in
 from semtools.arrays import Array
 from semtools.errors import SemError, UsageError
-from semtools.formats.streams.sources import STANDARD_INPUT, Source, has_piped_input
+from semtools.formats.streams.sources import STANDARD_INPUT, Source, has_piped_input, printable
 from semtools.formats.tables.reader import read_table
 from semtools.sparse.csr import Csr
 from semtools.table import Table
@@ -33,6 +33,9 @@ def read_input(
         raise UsageError(
             f"a {type(table).__name__} is no table; give counts, a space, a data frame or a Path"
         )
+    if table and os.path.isdir(table):
+        way_out = "make one from its texts with sem-cooc or sem-freq --table"
+        raise SemError(f"{printable(os.fspath(table))}: is a directory, not a table; {way_out}")
     with Source(os.fspath(table or STANDARD_INPUT)) as source:
         return read(source, limit)
 

@@ -1,21 +1,86 @@
-"""Reading back a report that one of our commands wrote, perhaps saved again by a spreadsheet."""
+"""Knowing and reading back our commands' reports, perhaps saved again by a spreadsheet.
+
+A report's rows are answers, where a table's are points.
+"""
 
 from collections.abc import Callable
 
-from semtools.formats.streams.records import clean, decimal_mark, find_layout, is_number, read_rows
+from semtools.formats.streams.records import (
+    Layout,
+    clean,
+    decimal_mark,
+    find_layout,
+    is_number,
+    read_rows,
+)
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.tsv_writer import unguarded
 from semtools.report import Report
 from semtools.runtime.progress import counted
 
+# The names of the reports, by some of their first columns, in any order.
+_REPORTS = {
+    "label word count other_count score": "keywords",
+    "label feature weight": "a classifier's weights",
+    "word count per_million": "a frequency list",
+    "word form count": "forms",
+    "phrase count score": "phrases",
+    "query word score": "neighbours",
+    "query id score": "search results",
+    "word score neighbours": "changed words",
+    "word1 word2 context": "shared contexts",
+    "id predicted score": "predictions",
+    "id cluster": "clusters",
+    "cluster size members": "sets",
+    "id label left match right": "a concordance",
+    "id step word": "a path's steps",
+    "label precision recall": "a classifier's scores",
+    "classifier accuracy": "a classifier's scores",
+    "set task score": "scores",
+    "accuracy rows clusters": "scores",
+    "property value": "a table's properties",
+}
+# Further on, these names may be words that a table counts.
+_COLUMNS_EXAMINED = 7
 
-def read_report(source: Source, is_header: Callable[[list[str]], object]) -> Report | None:
-    """Its cells as text; or None, with the source still unread, if it has no such header."""
+
+def report_name(columns: list[str]) -> str | None:
+    """What the report with these columns holds, or None if they head no report of ours."""
+    first = set(columns[:_COLUMNS_EXAMINED])
+    name = next((name for key, name in _REPORTS.items() if first.issuperset(key.split())), None)
+    # With further columns it is a table of the user's own. Our tables have settings in brackets.
+    is_table = (name == "clusters" and len(columns) > 2) or "[kind=" in "".join(first)
+    return None if is_table else name
+
+
+def refuse_report(source: Source) -> None:
+    """Its numbers would otherwise be taken for a table's, and give a meaningless result."""
+    if layout := _layout(source):
+        name = report_name(_names(layout.sample[0].cells))
+        way_out = "give counts, a space or features, such as the table that it came from"
+        raise source.error(f"this is a report ({name}), not a table; {way_out}")
+
+
+def _layout(source: Source) -> Layout | None:
+    """None unless the source holds a report. It stays unread."""
+
+    def is_header(cells: list[str]) -> bool:
+        return report_name(_names(cells)) is not None
+
     # The table's reader will say for itself what it makes of any other layout.
-    layout = find_layout(source, lambda cells: bool(is_header(_names(cells))), quiet=True)
-    if layout is None or not is_header(_names(layout.sample[0].cells)):
+    layout = find_layout(source, is_header, quiet=True)
+    return layout if layout and is_header(layout.sample[0].cells) else None
+
+
+def read_report(source: Source, check: Callable[[list[str]], object]) -> Report | None:
+    """Its cells as text; or None, with the source still unread, if it is no report.
+
+    `check` may refuse the columns, before any row is read.
+    """
+    if (layout := _layout(source)) is None:
         return None
     header, rows = _names(layout.sample[0].cells), []
+    check(header)
     for line, row in read_rows(source, layout):
         if len(row) != len(header):
             problem = f"this row has {counted(len(row), 'cell')}, not {len(header)}"

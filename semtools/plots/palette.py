@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -131,8 +130,8 @@ def _styles_apart(gaps: Array) -> list[Style]:
 def short_names(names: Sequence[str]) -> list[str]:
     """Printable. Files lose the folder that all share, and extensions that tell none apart."""
     if len(names) > 1 and all(map(_EXTENSION.search, names)):
-        start = commonprefix(list(names)).rfind("/") + 1
-        names = [name[start:] for name in names]
+        while "/" in names[0] and len({name.partition("/")[:2] for name in names}) == 1:
+            names = [name.partition("/")[2] for name in names]
     shortened = [_EXTENSION.sub("", name) for name in names]
     return list(map(printable, shortened if len(set(shortened)) == len(set(names)) else names))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.errors import SemError
-from semtools.formats.report_headers import report_name
+from semtools.formats.reports import report_name
 from semtools.plots.palette import OTHER, Key, key_for, short_names
 from semtools.plots.scenes import Bars, Panel, Rolling, Track
 from semtools.report import Report
@@ -64,11 +64,6 @@ def confusion_table(report: Report) -> Table | None:
     if names.tolist() != classes:
         return None
     return Table("counts", Csr.of(np.column_stack(counts)), classes, classes, CONFUSION)
-
-
-def is_report(columns: list[str]) -> bool:
-    """Whether they head a report. One that has no picture is refused before its rows are read."""
-    return bool(report_name(columns) and kind_of_report(columns))
 
 
 def kind_of_report(columns: list[str]) -> str:

@@ -11,12 +11,21 @@ from semtools.table import Table
 
 def read_table(source: Source, limit: int | None = None) -> Table:
     """A file of vectors is read only until it has given `limit` rows; it may give more."""
-    return with_texts_down(source, read_as_saved(source, limit))
+    read = table_reader(source)
+    if read is read_delimited:
+        from semtools.formats.reports import refuse_report
+
+        refuse_report(source)
+    return with_texts_down(source, checked_table(source, read(source, limit)))
 
 
 def with_texts_down(source: Source, table: Table) -> Table:
     """Frequencies with texts for their rows, whichever way the file has them."""
-    if table.feature_kind != "frequencies" or table.column_kind != "documents":
+    if table.feature_kind != "frequencies":
+        return table
+    if table.column_kind != "documents":
+        if table.is_foreign:
+            note(f"{source.name}: taking its numbers for the word frequencies of texts")
         return table
     note(f"{source.name} is stylo's table of frequencies; taking its columns for the texts")
     return table.transposed()

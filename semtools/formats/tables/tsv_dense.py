@@ -13,7 +13,7 @@ from semtools.formats.streams.records import Layout, clean, column_name, is_numb
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
 from semtools.formats.tables.checks import checked_table
-from semtools.formats.tables.stylo import marked_if_stylo
+from semtools.formats.tables.stylo import marked_if_frequencies
 from semtools.formats.tables.tsv_columns import (
     holds_numbers,
     parsed_columns,
@@ -76,7 +76,7 @@ def read_dense(
     table = _without_total(source, table)
     if not is_ours:
         table = checked_table(source, _square_as_such(table))
-        return marked_if_stylo(table, source.path) if layout.is_from_r else table
+        return marked_if_frequencies(table, source.path, layout.is_from_r)
     table = checked_table(source, table.with_stored_settings(settings))
     has_lost_rows = "idf" in row_statistics and not _has_orthogonal_columns(table.dense())
     return replace(table, is_partial=True) if has_lost_rows else table
