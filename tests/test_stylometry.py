@@ -116,6 +116,14 @@ def test_frequencies_from_a_spreadsheet_are_compared_by_delta(sh, is_transposed)
     assert "frequencies" in result.err
 
 
+def test_our_table_saved_as_plain_csv_is_still_frequencies(sh):
+    words = [first + second for first in "bcdfg" for second in "aeiouxyz"]
+    text = " ".join(word for rank, word in enumerate(words, 1) for _ in range(80 // rank))
+    sh("sem-freq --table | sem-convert --to csv > f.csv", f"{text} ba\n{text} be\n{text} bi\n")
+    table = semtools.load(sh.folder / "f.csv")
+    assert (table.feature_kind, table.columns) == ("frequencies", words)
+
+
 def test_measurements_in_falling_order_are_not_frequencies(sh):
     sh.write("f.csv", "name,length,width,depth\na,9,2,1\nb,8,3,1\nc,7,3,0.5\n")
     assert semtools.load(sh.folder / "f.csv").feature_kind is None

@@ -22,6 +22,16 @@ def marked_if_frequencies(table: Table, path: str, is_from_r: bool) -> Table:
     """
     if table.kind != "features" or (values := table.dense()).min() < 0:
         return table
+    if table.columns[:1] == ["length"] and len(table.columns) > _LEAST_WORDS:
+        # As our own table has it, in CSV without its settings.
+        rest = replace(
+            table,
+            values=values[:, 1:],
+            columns=table.columns[1:],
+            row_statistics={"length": values[:, 0]},
+        )
+        marked = marked_if_frequencies(rest, path, is_from_r)
+        return marked if marked.feature_kind else table
     by_row, by_column = values.mean(axis=1), values.mean(axis=0)
     # Words differ in frequency far more than texts differ in their share of common words.
     words_run_down = not table.labels and by_row.std() >= by_column.std()
