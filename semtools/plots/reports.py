@@ -6,10 +6,9 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.errors import SemError
-from semtools.formats.reports import report_name
 from semtools.plots.palette import OTHER, Key, key_for, short_names
 from semtools.plots.scenes import Bars, Panel, Rolling, Track
-from semtools.report import Report
+from semtools.report import Report, report_name
 from semtools.runtime.progress import counted, note
 from semtools.sparse.csr import Csr
 from semtools.table import Table
