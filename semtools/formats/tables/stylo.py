@@ -22,7 +22,7 @@ def marked_if_frequencies(table: Table, path: str, is_from_r: bool) -> Table:
     """
     if table.kind != "features" or (values := table.dense()).min() < 0:
         return table
-    if table.columns[:1] == ["length"] and len(table.columns) > _LEAST_WORDS:
+    if len(table.columns) > _LEAST_WORDS and table.columns[0].lower() == "length":
         # As our own table has it, in CSV without its settings.
         rest = replace(
             table,
