@@ -156,7 +156,7 @@ def as_bytes(value):
     return np.frombuffer(json.dumps(value).encode(), np.uint8)
 
 
-# Version 1 as docs/classification.md specifies it. These must go on loading and giving these rows.
+# Version 1 as docs/models.md specifies it. These must go on loading and giving these rows.
 RELEASED = {
     "linear": ({"weights": [[1.0, 0], [0, 2]], "bias": [0.0, 0.5]}, "b 2.5"),
     "logistic": ({"weights": [[0.0, 0], [0, 0]], "bias": [0.0, np.log(3)]}, "b 0.6"),

@@ -13,7 +13,7 @@ _MOST_WORDS = 20_000
 # A text is unfamiliar if its share of known words is below this part of the usual share,
 _LEAST_RATIO = 0.4
 # or if its share of unknown ones is twice that of the oddest training texts, and this much more.
-_ODDEST, _LEAST_EXCESS = 0.99, 0.1
+_ODDEST, _LEAST_EXCESS = 0.99, 0.06
 
 
 @dataclass(frozen=True)

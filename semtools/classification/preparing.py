@@ -194,7 +194,7 @@ def _recipe(
         losses = trial_losses(trials, dataset, tried_classes)
         if has_probe:
             losses[names.index("style")] *= recipes.style_handicap(
-                losses[-1], tried_classes.max() + 1
+                losses[-1], tried_classes.max() + 1, float(np.median(np.bincount(classes)))
             )
         best = int(np.argmin(losses[: len(names)] * [each.handicap for each in candidates]))
     recipe = candidates[best]

@@ -92,8 +92,8 @@ def _counted(text: Text, schema: Schema, learning: Collection[str]) -> Iterator[
                 finished, dict(zip(counters, counts, strict=True)), lengths, *fingerprints
             )
     if wordless:
-        more = " and others" * (wordless > _NAMED_IN_A_NOTE)
-        note(f"{counted(wordless, 'document')} without words: {some(first_wordless)}{more}")
+        names = some(first_wordless, _NAMED_IN_A_NOTE, wordless)
+        note(f"{counted(wordless, 'document')} without words: {names}")
 
 
 def _placed(name: str, schema: Schema, budget: MemoryBudget, text: Text) -> Iterator[Array]:

@@ -79,13 +79,14 @@ def recipe_named(name: str, sizes: Array, class_count: int, is_raw: bool) -> Rec
 SHAPES_ALONE = Recipe("shapes", FEATURE_SETS["shapes"], cost=10)
 
 
-def style_handicap(loss_of_shapes: float, class_count: int) -> float:
+def style_handicap(loss_of_shapes: float, class_count: int, texts_a_class: float) -> float:
     """Below 1 if punctuation and capitals alone tell the classes apart, as they do authors.
 
-    An author's training texts often share a topic, which flatters content in the trial.
+    An author's few training texts often share a topic, which flatters content in the trial.
     Where shapes tell nothing, a narrow win for style is likelier to be chance.
     """
-    return float(np.interp(loss_of_shapes / np.log(class_count), [0.65, 0.8], [0.8, 1.08]))
+    least = np.interp(texts_a_class, [15, 100], [0.8, 1.05])
+    return float(np.interp(loss_of_shapes / np.log(class_count), [0.65, 0.8], [least, 1.08]))
 
 
 def _is_raw(source: str) -> bool:

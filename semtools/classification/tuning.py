@@ -29,7 +29,7 @@ _UNEQUAL = 1.7
 _MOST_SIZE_BIAS = 0.5
 _SIZE_RIDGE = np.array([0.01, 0.1])
 # Rows weigh 1 / size ** this: 1 gives every class the same prior, and 0 its share of the rows.
-_TRUSTING_POWER, _DOUBTING_POWER = 0.25, 1
+_TRUSTING_POWER, _DOUBTING_POWER = 0.5, 1
 _SPACE = "the unlabelled rows' space"
 
 
@@ -146,10 +146,13 @@ def tuned(
 
 
 def _space_share(svm: Array, space: Array, classes: Array) -> float:
-    """The share of the space's scores in the mixture that predicts best."""
+    """The share of the space's scores in the mixture that predicts best; 0 if in doubt."""
     spreads = np.array([svm.std(), space.std()], np.float64)
     if not spreads.all():
         return 0.0
     fit = fit_softmax([svm / spreads[0], space / spreads[1]], classes)
+    # By Akaike's criterion, a second coefficient must lower the total loss by 1.
+    if (fit_softmax([svm / spreads[0]], classes).loss - fit.loss) * len(classes) < 1:
+        return 0.0
     of_svm, of_space = np.maximum(fit.coefficients, 0) / spreads
     return float(of_space / (of_svm + of_space)) if of_space else 0.0

@@ -1,4 +1,4 @@
-"""Models as NPZ. docs/classification.md specifies the format, which stays readable for ever."""
+"""Models as NPZ. docs/models.md specifies the format, which stays readable for ever."""
 
 from dataclasses import fields, replace
 from typing import Any
