@@ -32,8 +32,12 @@ class Calibration:
     def of(cls, scores: Array, classes: Array) -> "Calibration":
         """From held-out rows' scores and their true classes."""
         blunt = cls(float(scores.mean()), float(scores.std()) or 1.0)
-        [sharpness] = fit_softmax([blunt.logits(scores)], classes).coefficients
-        return replace(blunt, sharpness=max(float(sharpness), 0))
+        fit = fit_softmax([blunt.logits(scores)], classes)
+        # A few rows can agree with the scores by luck. So the coefficient is shrunk by
+        # z² / (1 + z²), where its z² is about twice the loss that it saves.
+        saved = len(classes) * (np.log(scores.shape[1]) - fit.loss)
+        shrinkage = 1 - 1 / (1 + 2 * max(saved, 0))
+        return replace(blunt, sharpness=max(float(fit.coefficients[0] * shrinkage), 0))
 
     def logits(self, scores: Array) -> Array:
         return self.sharpness * np.arcsinh((scores - self.mean) / self.deviation)
