@@ -92,8 +92,8 @@ def _counted(text: Text, schema: Schema, learning: Collection[str]) -> Iterator[
                 finished, dict(zip(counters, counts, strict=True)), lengths, *fingerprints
             )
     if wordless:
-        names = some(first_wordless, _NAMED_IN_A_NOTE, wordless)
-        note(f"{counted(wordless, 'document')} without words: {names}")
+        listed = some(first_wordless, _NAMED_IN_A_NOTE, wordless)
+        note(f"{counted(wordless, 'document')} without words: {listed}")
 
 
 def _placed(name: str, schema: Schema, budget: MemoryBudget, text: Text) -> Iterator[Array]:
