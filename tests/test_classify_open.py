@@ -58,8 +58,9 @@ def test_the_threshold_by_hand():
     for shift, least in ((0.1, 0.25), (0.45, 0.55), (0.7, 0.75), (2, (1 + 2.05) / 2)):
         assert least_lead(trial(strangers, strangers + shift)) == pytest.approx(least)
     assert least_lead(trial(strangers, none)) == pytest.approx(0.9)
-    found = threshold(trial(none, strangers))
-    assert found.lengths.tolist() == [100, 1000] and found.leads == pytest.approx([0.25, 0.5])
+    assert least_lead(trial(none, strangers)) == pytest.approx(0.15)
+    found = threshold(trial(none, strangers + 1))
+    assert found.lengths.tolist() == [100, 1000] and found.leads == pytest.approx([0.75, 1.5])
 
 
 def test_a_long_text_by_a_stranger_is_rejected_too(authors):
@@ -145,7 +146,7 @@ def test_a_table_and_a_text_in_another_language(authors):
     rows = authors("sem-classify train.csv --open --test test.csv --report rows").records
     assert rejected(rows, "x") >= 0.8 and rejected(rows, "abcd") <= 0.15
     foreign = authors("sem-classify train.tsv --open --test -", "kedi süt içti " * 30)
-    assert foreign.records[0]["predicted"] == "?"
+    assert (foreign.records[0]["predicted"], foreign.records[0]["probability"]) == ("?", "1.0")
 
 
 def test_frames_keep_short_words_and_marks(sh):

@@ -1,4 +1,4 @@
-"""--extended on real columns: it tells authors, and it does not tell length."""
+"""--extended and --order on real columns: they tell authors, and by what."""
 
 import random
 from statistics import mean
@@ -46,3 +46,17 @@ def test_two_authors_who_differ_only_in_length(columns):
     assert 40 <= mean(extended) <= 60
     # The lecture's columns do tell length, so these texts can show a leak.
     assert mean(plain) >= 75
+
+
+def test_order_tells_eight_authors_until_their_words_are_shuffled(columns, data):
+    sh, _ = columns
+    sh(f"sem-cooc -w 1 '{data}/tr/news.txt' | sem-embed -d 50 -o space1.npz")
+    header, *lines = sh(f"sem-tokenize '{data}/tr/630koseyazisi.tsv'").out.splitlines()
+    rows, rng = [line.split("\t") for line in lines], random.Random(0)
+    authors = sorted({author for _, author, _ in rows})[1::2][:8]
+    scores = []
+    for arrange in (list, lambda tokens: rng.sample(tokens, len(tokens))):
+        texts = [f"{n}\t{a}\t{' '.join(arrange(t.split()))}" for n, a, t in rows if a in authors]
+        command = "sem-classify --features traj-order -s space1.npz"
+        scores.append(float(sh(command, "\n".join([header, *texts, ""])).records[0]["accuracy"]))
+    assert scores[0] >= 86 and scores[1] <= 20

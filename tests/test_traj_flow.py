@@ -89,7 +89,7 @@ def test_equals_the_formulas(sh, points, width):
         texts.append([text + " w1 w2" * (points == "3")])
         paths.append(np.array([sif_mean(path_of, sentence) for sentence in sentences]))
     for path, values in zip(paths, flow(sh, f"--points {points}", as_lines(texts)), strict=True):
-        assert values[:6] == pytest.approx(naive_means(path), abs=1e-9)
+        assert values[:6] == pytest.approx(naive_means(path), abs=1e-6)
         assert values[6] == pytest.approx(naive_volume(path), 2.5e-3)
         assert values[7] == pytest.approx(naive_circuitousness(path), 1e-6)
 
@@ -109,7 +109,7 @@ def test_a_long_text_has_the_mean_shape_of_its_stretches(sh):
     words = [f"w{word}" for word in np.random.default_rng(0).integers(200, size=600)]
     stretches = [words[:256], words[256:512], words[-256:]]
     whole, *parts = flow(sh, "--points word", as_lines([words, *stretches]))
-    assert whole[:6] == pytest.approx(naive_means(path_of(words)))
+    assert whole[:6] == pytest.approx(naive_means(path_of(words)), abs=1e-6)
     assert whole[6:] == pytest.approx(np.mean(parts, axis=0)[6:])
     assert parts[0][6] == pytest.approx(naive_volume(path_of(stretches[0])), 2.5e-3)
 
@@ -119,7 +119,7 @@ def test_a_text_longer_than_any_buffer(sh):
     words = [f"w{word}" for word in np.random.default_rng(0).integers(22, size=300_000)]
     points = np.array([sif_mean(path_of, words[n : n + 7000]) for n in range(0, 294_000, 7000)])
     values = flow(sh, "--points 7000", as_lines([words[:21_000], words, words[:21_000]]))
-    assert values[1, :6] == pytest.approx(naive_means(points))
+    assert values[1, :6] == pytest.approx(naive_means(points), abs=1e-7)
     assert (values[0] == values[2]).all()
 
 
@@ -127,15 +127,21 @@ def test_short_and_still_texts(sh):
     sh.write("space.txt", SQUARE)
     texts = "id\ttext\nnone\tzzz\none\tb c\ntwo\tb! d\nstill\tb! b! b! b\norigin\ta! b! a\n"
     result = sh("sem-traj -s space.txt --flow", texts)
-    assert "3 documents with fewer than 3 points" in result.err and "none, one, two" in result.err
-    expected = [
-        [0] * 8,
-        [0] * 8,
-        [0, 0, 0, 0, 1, 5, 2.5, 1],
-        [1, 1, 1, 0, 0, 0, 0, 1],
-        [0, 0, 0, 0, 1, 3, 1.5, 1],
+    assert "3 documents with fewer than 3 points: none, one, two; --points word" in result.err
+    assert [row[1:] for row in result.rows] == [
+        [""] * 8,
+        [""] * 8,
+        ["0.0", "0.0", "", "", "1.0", "5.0", "2.5", "1.0"],
+        ["1.0", "1.0", "1.0", "0.0", "0.0", "0.0", "0.0", "1.0"],
+        ["0.0", "0.0", "0.0", "0.0", "1.0", "3.0", "1.5", "1.0"],
     ]
-    np.testing.assert_allclose(result.dense[1], expected, atol=1e-7)
+    for form in ("--tsv", "--npz"):
+        piped = sh(f"sem-traj -s space.txt --flow {form} | sem-cluster -k 2", texts)
+        assert [row[0] for row in piped.rows] == ["still", "origin"]
+        assert "leaving out 3 texts too short to measure: none, one, two" in piped.err
+    table = semtools.traj(["b", "b! b! b", "a! b! a"], space=sh.folder / "space.txt", flow=True)
+    assert np.isnan(table.to_numpy()[0]).all()
+    assert len(semtools.cluster(table, clusters=2).to_pandas()) == 2
 
 
 def test_samples_and_the_library(sh):
@@ -143,7 +149,7 @@ def test_samples_and_the_library(sh):
     samples = flow(sh, "--points word --sample 4 --step 2", "b zzz c d b c")
     assert (samples == flow(sh, "--points 1", "b c d\nc d b c")).all()
     table = semtools.traj(["b c d"], space=sh.folder / "space.txt", flow=True, points=1)
-    assert (table.to_numpy() == samples[:1]).all()
+    assert table.to_numpy() == pytest.approx(samples[:1])
 
 
 @pytest.mark.parametrize(

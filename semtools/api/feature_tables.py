@@ -8,6 +8,7 @@ from semtools.errors import UsageError
 from semtools.formats.documents.options import Fields
 from semtools.formats.streams.records import Layout, clean, column_name, find_layout
 from semtools.formats.streams.sources import Source
+from semtools.formats.tables.checks import without_unmeasured
 from semtools.formats.tables.reader import read_table
 from semtools.runtime.progress import some
 from semtools.table import Table
@@ -24,7 +25,7 @@ def read_features(source: Source | Table, options: TextOptions, selection: Selec
     if options.without(*fields).given:
         raise UsageError("the options for text apply only to documents, not to a table; drop them")
     if isinstance(source, Table):
-        table = source
+        table = without_unmeasured(source)
     else:
         with source:
             table = read_table(source, selection.max_words)

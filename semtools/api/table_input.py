@@ -12,6 +12,7 @@ from semtools.api.lists import labels_in, words_in
 from semtools.arrays import Array
 from semtools.errors import SemError, UsageError
 from semtools.formats.streams.sources import STANDARD_INPUT, Source, has_piped_input, printable
+from semtools.formats.tables.checks import without_unmeasured
 from semtools.formats.tables.reader import read_table
 from semtools.sparse.csr import Csr
 from semtools.table import Table
@@ -26,7 +27,7 @@ def read_input(
 ) -> Table:
     """At least `limit` rows, if it has so many."""
     if isinstance(table, Table):
-        return table
+        return without_unmeasured(table)
     if hasattr(table, "iterrows"):
         return _read_frame(table, limit, read)
     if not isinstance(table, str | os.PathLike | None):

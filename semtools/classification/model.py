@@ -120,6 +120,9 @@ class Model:
                 lengths = None if dataset.lengths is None else dataset.lengths[rows[slice(*span)]]
                 scores = self.threshold.appended_to(scores, lengths, is_unfamiliar[slice(*span)])
             logits = (self.calibration or Calibration()).logits(scores) * trust[slice(*span), None]
+            if self.threshold:
+                # A text unlike all the classes is surely of none of them.
+                logits[is_unfamiliar[slice(*span)], :-1] = -np.inf
             best, logs = _best(scores, count), log_softmax(logits)
             return best, *(np.take_along_axis(values, best, 1) for values in (scores, logs))
 

@@ -139,15 +139,16 @@ def _joined(dataset: Dataset, rows: Array, works: Array) -> tuple[Dataset, Array
 def least_lead(trial: Trial) -> float:
     """The threshold for texts as long as those that were trained on."""
     strangers, named = trial.is_stranger, trial.is_named
+    if not named.any():
+        return trial.quantile(strangers, _STRANGERS_IF_UNTESTED) if strangers.any() else 0.0
     if not strangers.any():
         # Midway between a usual lead and none, which is what a text unlike both classes has.
-        return trial.quantile(named, 0.5) / 2 if named.any() else 0.0
-    if not named.any():
-        return trial.quantile(strangers, _STRANGERS_IF_UNTESTED)
-    cheap = trial.quantile(named, _FEW_RIGHT_ANSWERS)
-    # Where the two do not overlap, the middle of the gap is the safest.
-    cheap = min(cheap, (cheap + trial.leads[strangers].max()) / 2)
-    wanted = max(cheap, trial.quantile(strangers, _FEWEST_STRANGERS))
+        wanted = trial.quantile(named, 0.5) / 2
+    else:
+        cheap = trial.quantile(named, _FEW_RIGHT_ANSWERS)
+        # Where the two do not overlap, the middle of the gap is the safest.
+        cheap = min(cheap, (cheap + trial.leads[strangers].max()) / 2)
+        wanted = max(cheap, trial.quantile(strangers, _FEWEST_STRANGERS))
     return float(min(wanted, trial.quantile(named, _MOST_RIGHT_ANSWERS)))
 
 
@@ -155,12 +156,12 @@ def threshold(trial: Trial) -> Threshold:
     """A longer text gets a larger lead, even a stranger's, so the threshold grows as leads do."""
     least, usual = least_lead(trial), np.quantile(trial.lengths, _USUAL_LENGTHS)
     is_longer = trial.long_lengths > usual
-    chosen = is_longer & trial.is_stranger if trial.is_stranger.any() else is_longer
-    if not chosen.any() or not (short := trial.quantile(chosen, 0.5)):
-        return Threshold(np.array([usual]), np.array([least]))
-    growth = max(trial.quantile(chosen, 0.5, trial.long_leads) / short, 1)
-    lengths = np.array([usual, trial.quantile(chosen, 0.5, trial.long_lengths)])
-    return Threshold(lengths, least * np.array([1, growth]))
+    lengths, growth = [usual], 1.0
+    for chosen in (is_longer & trial.is_stranger, is_longer & trial.is_named):
+        if chosen.any() and (short := trial.quantile(chosen, 0.5)):
+            growth = max(growth, trial.quantile(chosen, 0.5, trial.long_leads) / short)
+            lengths.append(trial.quantile(chosen, 0.5, trial.long_lengths))
+    return Threshold(np.array([usual, max(lengths)]), least * np.array([1, growth]))
 
 
 def _note_rates(trial: Trial) -> None:
@@ -170,3 +171,5 @@ def _note_rates(trial: Trial) -> None:
         f"{is_rejected[are].mean():.0%} of those of {kind}" for are, kind in kinds if are.any()
     ]
     note(f"among held-out training texts, --open rejects {' and '.join(rates)}")
+    if trial.is_stranger.any() and is_rejected[trial.is_stranger].mean() < 1 / 3:
+        note("most strangers will still be given a class; more classes to train on would help")

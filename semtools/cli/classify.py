@@ -22,7 +22,8 @@ Columns:
   in_top       with --top N: the percentage whose class is among the N likeliest
   id           with --model: the document or row
   predicted    its class
-  score        that class's margin, posterior, share of votes or likeness; higher is surer
+  score        that class's margin, posterior, share of votes or likeness; higher is surer.
+               For ?, the score that the best class would have needed
   probability  the chance that the class is right, learnt from held-out training rows
   document     with --sample: the document that the sample comes from
   start, end   the words before the sample, and up to its end

@@ -22,7 +22,8 @@ Columns:
   <.> but         with --order, how much more often this step is taken than after shuffling;
                   ~word and ~~word are regions of the space, and <?> is an unknown word
   sentence7       likewise for sentences, or clauses, of 7 words or a few more
-  coherence       with --flow, the mean cosine of neighbouring points
+  coherence       with --flow, the mean cosine of neighbouring points; these cells are empty
+                  for a text with too few points
   coherence_min   the least such cosine
   coherence2      the mean cosine of points that have one between them
   tangentiality   how much the cosine with the first point changes for each point; below 0

@@ -17,7 +17,7 @@ from semtools.table import Table
 from semtools.text.sampling import Sampling, report_samples, sampled
 from semtools.text.tokenizer import Text
 from semtools.text.translation import known_words
-from semtools.trajectories.flow import BY_SENTENCE, FEWEST_FLOW_POINTS, FLOW_COLUMNS, flow_measures
+from semtools.trajectories.flow import BY_SENTENCE, FLOW_COLUMNS, flow_measures
 from semtools.trajectories.histograms import HISTOGRAM_COLUMNS, histograms, stretch_histograms
 from semtools.trajectories.means import mean_columns, path_means
 from semtools.trajectories.order import Order
@@ -87,7 +87,7 @@ def trajectory_tables(
         words = options.point_words
         settings["points"] = {BY_SENTENCE: "sentence", 1: "word"}.get(words, str(words))
         measure = partial(flow_measures, vectors, pooling_weights(space, "sif"), words)
-        columns, blocks = FLOW_COLUMNS, _naming_the_short(_described(measure, all_paths))
+        columns, blocks = FLOW_COLUMNS, _naming_the_short(_described(measure, all_paths), words)
     else:
         columns = HISTOGRAM_COLUMNS + (mean_columns(vectors.shape[1]) if options.extended else [])
         blocks = _described(partial(_features, vectors, options), all_paths)
@@ -112,18 +112,18 @@ def _described(describe: Callable[[Paths], Array], all_paths: Iterator[TextPaths
     return parallel_map(lambda paths: (paths, describe(paths)), all_paths)
 
 
-def _naming_the_short(blocks: _Blocks) -> _Blocks:
-    """The flow measures without their last column, which counts each path's points."""
+def _naming_the_short(blocks: _Blocks, point_words: int) -> _Blocks:
     short: list[str] = []
     count = 0
     for paths, values in blocks:
-        rows = np.flatnonzero(values[:, -1] < FEWEST_FLOW_POINTS)
+        rows = np.flatnonzero(np.isnan(values).any(axis=1))
         short += [paths.documents.ids[row] for row in rows[: _MOST_NAMED - len(short)]]
         count += len(rows)
-        yield paths, np.ascontiguousarray(values[:, :-1])
+        yield paths, values
     if short:
-        few = f"fewer than {FEWEST_FLOW_POINTS} points, so 0 for what cannot be measured"
-        note(f"{counted(count, 'document')} with {few}: {some(short, _MOST_NAMED, count)}")
+        hint = "" if point_words == 1 else "; --points word suits short texts"
+        names, texts = some(short, _MOST_NAMED, count), counted(count, "document")
+        note(f"empty cells for {texts} with fewer than 3 points: {names}{hint}")
 
 
 def _features(vectors: Array, options: TrajectoryOptions, paths: Paths) -> Array:

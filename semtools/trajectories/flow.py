@@ -22,8 +22,6 @@ FLOW_COLUMNS = [
     "volume",
     "circuitousness",
 ]
-# The fewest points that give every measure a value.
-FEWEST_FLOW_POINTS = 3
 BY_SENTENCE = 0
 # Volume and circuitousness take far more than linear time, so they are means over such stretches.
 STRETCH = 256
@@ -69,7 +67,7 @@ class _Room(NamedTuple):
 
 
 def flow_measures(vectors: Array, weights: Array, words: int, paths: Paths) -> Array:
-    """Each path's measures, 0 where it is too short for one, and then its number of points.
+    """Each path's measures, NaN where it is too short for one.
 
     A point is the weighted mean of so many known `words`, or of a sentence's. Paths hold marks.
     """
@@ -80,10 +78,11 @@ def flow_measures(vectors: Array, weights: Array, words: int, paths: Paths) -> A
     room = _Room(
         np.empty_like(ring[0]), gram, distances, EllipsoidRoom.of(STRETCH), RouteRoom.of(STRETCH)
     )
-    measures = np.zeros((len(paths), len(FLOW_COLUMNS) + 1))
+    measures = np.full((len(paths), len(FLOW_COLUMNS)), np.nan)
     for rows, ends, finished in paths.stream():
         _measure(rows, ends, vectors, weights, words, path, room, measures[finished])
-    return measures
+    # No digit beyond those of the float32 vectors means anything.
+    return (measures.round(10) + 0.0).astype(np.float32)
 
 
 @kernel
@@ -190,7 +189,6 @@ def _finish(path: _Path, measures: Array) -> None:
         # The least-squares slope against the places 1, 2... steps.
         covariation = sums[_LIKE_FIRST_BY_PLACE] - (steps + 1) / 2 * sums[_LIKE_FIRST]
         measures[3] = covariation / (steps * (steps * steps - 1) / 12)
-    measures[8] = sums[_POINTS]
     for place in range(len(sums)):
         sums[place] = 0
     for axis in range(len(path.total)):

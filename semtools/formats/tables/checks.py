@@ -5,12 +5,14 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.formats.streams.archive import each_block
 from semtools.formats.streams.sources import Source
+from semtools.runtime.progress import counted, note, some
 from semtools.sparse.csr import Csr
 from semtools.table import Table
 
 
 def checked_table(source: Source, table: Table) -> Table:
     """The table, unless it is empty or holds numbers that its kind cannot."""
+    table = without_unmeasured(table)
     if not table.rows or not table.columns:
         raise source.error("the table is empty; check the stage that wrote it")
     values = table.values
@@ -19,6 +21,16 @@ def checked_table(source: Source, table: Table) -> Table:
         # A text's length may be left blank.
         _check_numbers(source, table, np.nan_to_num(numbers) if name == "length" else numbers)
     return table
+
+
+def without_unmeasured(table: Table) -> Table:
+    """sem-traj --flow leaves empty what a text is too short for. Such rows cannot be compared."""
+    if table.feature_kind != "trajectory" or "points" not in table.settings:
+        return table
+    has_gaps = np.isnan(table.dense()).any(axis=1)
+    if short := [table.rows[row] for row in np.flatnonzero(has_gaps)]:
+        note(f"leaving out {counted(len(short), 'text')} too short to measure: {some(short)}")
+    return table.take(np.flatnonzero(~has_gaps))
 
 
 def _check_numbers(source: Source, table: Table, numbers: Array) -> None:
