@@ -170,7 +170,8 @@ def _recipe(
     classes, seed = np.unique(labels, return_inverse=True)[1], choices.hyperparameters.seed
     is_raw = not held.source.corpus.tokenized
     # The first is taken if they cannot be compared.
-    names = ["verification", "content"] if choices.is_open else ["content", "style"]
+    verifies = choices.is_open and recipes.is_small(held.sizes[rows])
+    names = ["verification", "content"] if verifies else ["content", "style"]
     names = ["books", "content"] if are_books else names
     candidates = [
         recipes.recipe_named(name, held.sizes[rows], classes.max() + 1, is_raw)

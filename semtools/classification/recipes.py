@@ -49,6 +49,10 @@ def are_books(sizes: Array) -> bool:
     return bool(sizes[sizes > _BOOK_WORDS].sum() > sizes.sum() / 2)
 
 
+def is_small(sizes: Array) -> bool:
+    return bool(sizes.sum() <= _SMALL_CORPUS_WORDS)
+
+
 def sample_words(sizes: Array) -> int:
     """The length of the samples into which books are cut."""
     return int(max(_SAMPLE_WORDS, round(sizes.sum() / _MOST_SAMPLES, -2)))
@@ -68,7 +72,7 @@ def recipe_named(name: str, sizes: Array, class_count: int, is_raw: bool) -> Rec
         blocks = [*recipe_named("style", sizes, class_count, is_raw).blocks]
         return Recipe(name, blocks + FEATURE_SETS["frames"] * is_raw, cost=10, handicap=0.6)
     shares = {"words": 1, "prefixes": 1, "pairs": 0.7}
-    if is_raw and (sizes.mean() <= _SHORT_TEXT_WORDS or sizes.sum() <= _SMALL_CORPUS_WORDS):
+    if is_raw and (sizes.mean() <= _SHORT_TEXT_WORDS or is_small(sizes)):
         shares |= {"chars4": 1, "shapes5": 0.5}
     blocks = [class_weighted_block(source, share) for source, share in shares.items()]
     # Two classes tend to be opinions, which overlap more than topics do.
