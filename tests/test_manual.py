@@ -94,11 +94,20 @@ def test_python_examples(in_sample, page, monkeypatch):
     assert tried and not failed
 
 
+def anchors_of(path):
+    """As GitHub makes them from the headings."""
+    prose = re.sub(r"(?s)```.*?```", "", path.read_text())
+    headings = re.findall(r"(?m)^#+ (.*)", prose)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     folder = ROOT if page == "README.md" else ROOT / "docs"
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", PAGES[page])
-    assert [target for target in targets if not (folder / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page])
+    assert [target for target, _ in links if not (folder / target).exists()] == []
+    anchored = [(target or page, anchor) for target, anchor in links if anchor]
+    assert [link for link in anchored if link[1] not in anchors_of(folder / link[0])] == []
 
 
 @pytest.mark.skipif(not shutil.which("man"), reason="needs man")
