@@ -124,14 +124,14 @@ def test_unlabelled_texts_on_another_matter_do_no_harm(sh):
 
 def test_unlabelled_rows_of_a_table_help_too(sh):
     rng = np.random.default_rng(0)
-    values = rng.normal(size=(900, 80)) + 0.27 * np.resize([[1], [-1]], (900, 1))
-    header = ",".join([*(f"x{n}" for n in range(80)), "label"])
+    values = rng.normal(size=(900, 300)) + 0.15 * np.resize([[1], [-1]], (900, 1))
+    header = ",".join([*(f"x{n}" for n in range(300)), "label"])
     lines = [",".join(map(str, row)) for row in values.round(3)]
     labelled = [f"{line},{'ab'[n % 2]}" for n, line in enumerate(lines)]
     sh.write("test.csv", "\n".join([header, *labelled[500:]]))
     alone, helped = (
-        accuracies(sh("sem-classify --test test.csv", "\n".join([header, *labelled[:12], *more])))
-        for more in ([], [f"{line}," for line in lines[12:500]])
+        accuracies(sh("sem-classify --test test.csv", "\n".join([header, *labelled[:20], *more])))
+        for more in ([], [f"{line}," for line in lines[20:500]])
     )
     assert helped["svm"] > max(alone["svm"] + 3, 98)
 
