@@ -3,28 +3,33 @@
 import pytest
 from support import ROOT
 
-STORED = ROOT / "tests" / "stored" / "v1"
+STORED = ROOT / "tests" / "stored"
+MODELS = sorted(STORED.glob("*/model*.npz"))
+
+
+@pytest.fixture(params=["v1", "v2"])
+def stored(request):
+    return STORED / request.param
 
 
 @pytest.mark.parametrize("name", ["counts.npz", "counts.tsv", "tokens.tsv"])
-def test_counts(sh, name):
+def test_counts(sh, stored, name):
     window = "-w 2" if name == "tokens.tsv" else ""
-    cells = sh(f"sem-cooc {STORED / name} {window} --tsv").cells
-    assert cells == sh(f"cat {STORED}/counts.tsv").cells and cells["kedi", "köpek"] == 2
+    cells = sh(f"sem-cooc {stored / name} {window} --tsv").cells
+    assert cells == sh(f"cat {stored}/counts.tsv").cells and cells["kedi", "köpek"] == 2
 
 
 @pytest.mark.parametrize("name", ["space.npz", "space.tsv"])
-def test_a_space_and_its_settings(sh, name):
-    assert sh(f"sem-convert {STORED / name}").rows == sh(f"cat {STORED}/space.tsv").rows
-    assert sh(f"sem-sim -s {STORED / name} KEDİLERİ kedi").rows == [["KEDİLERİ", "kedi", "1.0"]]
-    assert dict(sh(f"sem-convert --info {STORED / name}").rows)["stopwords"] == "ve"
+def test_a_space_and_its_settings(sh, stored, name):
+    assert sh(f"sem-convert {stored / name}").rows == sh(f"cat {stored}/space.tsv").rows
+    assert sh(f"sem-sim -s {stored / name} KEDİLERİ kedi").rows == [["KEDİLERİ", "kedi", "1.0"]]
+    assert dict(sh(f"sem-convert --info {stored / name}").rows)["stopwords"] == "ve"
 
 
-@pytest.mark.parametrize("name", ["model", "model-space"])
-def test_models(sh, name):
-    found = sh(f"sem-classify --model {STORED / name}.npz {STORED}/documents.tsv").rows
-    stored = sh(f"cat {STORED / name}.predicted.tsv").rows
-    assert [row[:2] for row in found] == [row[:2] for row in stored]
-    assert [float(row[2]) for row in found] == pytest.approx(
-        [float(row[2]) for row in stored], abs=1e-3
-    )
+@pytest.mark.parametrize("model", MODELS, ids=lambda path: str(path.relative_to(STORED)))
+def test_models(sh, model):
+    found = sh(f"sem-classify --model {model} {model.parent}/documents.tsv").rows
+    predicted = sh(f"cat {model.with_suffix('.predicted.tsv')}").rows
+    assert [row[:2] for row in found] == [row[:2] for row in predicted]
+    numbers = [[float(cell) for row in rows for cell in row[2:]] for rows in (found, predicted)]
+    assert numbers[0] == pytest.approx(numbers[1], abs=1e-3)

@@ -51,6 +51,8 @@ class FilePart(Source):
     def __init__(self, path: str, encoding: str, span: tuple[int, int]) -> None:
         super().__init__(path, encoding)
         self._start, self._stop = span
+        # Even a head that holds the whole file is not what this part gives.
+        self.is_short = False
 
     def chunks(self, size: int = CHUNK_BYTES) -> Iterator[bytes]:
         if self._start:
