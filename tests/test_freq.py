@@ -220,3 +220,10 @@ def test_newsgroups_are_named_by_their_keywords(sh, data):
     rows = sh(f"sem-freq --keywords -k 5 {data}/en/20ng/train.tsv").records
     best = {(row["label"], row["word"]) for row in rows}
     assert {("sci.space", "nasa"), ("rec.motorcycles", "bike"), ("sci.crypt", "clipper")} <= best
+
+
+def test_spellings_of_a_label_are_one_label(sh):
+    texts = "label\ttext\nhava\tkar\nHava \tkar\nhava\tsis\n0\tgol\n0.0\tgol\n0\tmaç\n"
+    result = sh("sem-freq --keywords -k 1", texts)
+    assert [row[:3] for row in result.rows] == [["0", "gol", "2"], ["hava", "kar", "2"]]
+    assert sh("sem-freq --table | sem-cluster --score", texts).records[0]["classes"] == "2"

@@ -19,8 +19,7 @@ def english(bench: Bench) -> None:
     ours = bench.time("sem-cooc $DATA/en/wiki.txt | sem-embed -d 100 > en-default.npz")
     tokens = bench.made("wiki.plain", "sem-tokenize --plain $DATA/en/wiki.txt")
     trainers = {
-        "gensim CBOW": (f"python $PEERS/gensim_word2vec.py cbow {tokens}", "gensim"),
-        "gensim skip-gram": (f"python $PEERS/gensim_word2vec.py skipgram {tokens}", "gensim"),
+        "gensim CBOW": (f"python $PEERS/gensim_cbow.py {tokens}", "gensim"),
         "fastText skip-gram": (f"fasttext skipgram -thread 2 -input {tokens} -output", "fasttext"),
     }
     peers = {}

@@ -33,6 +33,7 @@ from semtools.formats.documents.folders import authors_in
 from semtools.report import Report
 from semtools.runtime.progress import counted, note
 from semtools.table import Table
+from semtools.text.labels import unified
 
 SENSE_NEIGHBOURS = 100
 
@@ -111,10 +112,13 @@ def cluster(
 
 def choose_rows(table: Table, selection: Selection) -> Choice:
     """In a table of frequencies the words are the columns, and names may give the authors."""
-    if table.feature_kind != "frequencies":
-        return selection.choose(table)
-    chosen = replace(selection, max_words=None).choose(table.top(selection.max_words))
-    authors = None if chosen.labels else authors_in(chosen.names)
+    is_of_texts = table.feature_kind == "frequencies"
+    if is_of_texts:
+        table, selection = table.top(selection.max_words), replace(selection, max_words=None)
+    chosen = selection.choose(table)
+    if chosen.labels:
+        return replace(chosen, labels=unified(chosen.labels, table.settings.get("lang", "en")))
+    authors = authors_in(chosen.names) if is_of_texts else None
     named = list(filter(None, authors or ()))
     if not 1 < len(set(named)) < len(named):
         return chosen

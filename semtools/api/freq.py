@@ -167,7 +167,7 @@ def _keywords(
     budget: MemoryBudget,
 ) -> Report:
     encoded = encode(text.tokens(), budget, keep_documents=True)
-    labelling, vocabulary = Labelling.of(encoded), choose(encoded)
+    labelling, vocabulary = Labelling.of(encoded, text.settings["lang"]), choose(encoded)
     if len(labelling.names) < 2:
         raise SemError(
             "keywords need texts with two labels or more; give a subfolder for each, a label "

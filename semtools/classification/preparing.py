@@ -28,7 +28,6 @@ from semtools.classification.features import (
     table_block,
 )
 from semtools.classification.held_text import HeldText
-from semtools.classification.labels import unified
 from semtools.classification.reading import read_dataset
 from semtools.classification.terms import FAMILIES
 from semtools.classification.training import TrainOptions
@@ -40,6 +39,7 @@ from semtools.runtime.progress import Listener, counted, listening, note, some
 from semtools.runtime.spill_file import SpillFile
 from semtools.runtime.spilling import MemoryBudget
 from semtools.table import Table
+from semtools.text.labels import as_classes
 from semtools.text.lexicon import Lexicon
 from semtools.text.sampling import Sampling, sampled
 from semtools.text.tokenizer import Text
@@ -89,7 +89,7 @@ class Examples:
 def table_examples(table: Table, choices: Choices, unlabelled: Table | None) -> Examples:
     schema = table_schema(table)
     dataset = without_chance_duplicates(table_dataset(table, schema))
-    dataset.documents.labels[:] = unified(dataset.documents.labels, schema.lang)
+    dataset.documents.labels[:] = as_classes(dataset.documents.labels, schema.lang)
     rows, labels = labelled_rows(dataset.documents.labels)
     block = table_block(schema)
     blocks: dict[str, Sequence[Block]] = {name: [block] for name in choices.classifiers}
@@ -110,7 +110,7 @@ def document_examples(
     if not any(held.documents.labels):
         # Having no words at all is the deeper cause.
         deque(held.text(np.arange(len(held.documents))).tokens(forgetful=True), maxlen=0)
-    held.documents.labels[:] = unified(held.documents.labels, schema.lang)
+    held.documents.labels[:] = as_classes(held.documents.labels, schema.lang)
     rows, labels = labelled_rows(held.documents.labels)
     others = np.setdiff1d(np.arange(len(held.documents)), rows)
     texts = [held.text(others)] * bool(len(others)) + ([unlabelled] if unlabelled else [])

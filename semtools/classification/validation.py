@@ -11,12 +11,12 @@ from semtools.arrays import Array
 from semtools.classification.dataset import Dataset, Schema
 from semtools.classification.duplicates import NO_DIGEST, near_copies
 from semtools.classification.folds import assign_folds, copies_in, tied_units, units_by_class
-from semtools.classification.labels import unified
 from semtools.classification.model import NONE_OF_THESE, Model
 from semtools.classification.training import TrainOptions, each_fold, train
 from semtools.errors import SemError
 from semtools.runtime.progress import counted, note, some, track
 from semtools.runtime.threads import background
+from semtools.text.labels import as_classes
 
 _USUAL_FOLDS, _FEWEST_FOLDS = 10, 3
 
@@ -126,7 +126,7 @@ def tested(
         if training and block.signatures is not None:
             signatures.append(block.signatures)
     outcome, classes = _merged(parts, slice(None)), models[0].classes
-    labels = unified(outcome.labels.tolist(), models[0].schema.lang, classes)
+    labels = as_classes(outcome.labels.tolist(), models[0].schema.lang, classes)
     outcome = replace(outcome, labels=np.array(labels, object))
     unknown = sorted(set(labels) - {"", *classes})
     if models[0].threshold:

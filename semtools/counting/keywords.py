@@ -1,5 +1,6 @@
 """Keywords: the words that one label's documents use more than the others do."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from semtools.runtime.progress import counted, note
 from semtools.runtime.spilling import MemoryBudget
 from semtools.runtime.threads import even_parts
 from semtools.sparse.csr import Csr, stack_rows
+from semtools.text.labels import unified
 from semtools.text.vocabulary import EncodedCorpus
 
 SCORES = ("llr", "zeta")
@@ -34,26 +36,30 @@ class Labelling:
     lengths: Array
 
     @classmethod
-    def of(cls, encoded: EncodedCorpus) -> "Labelling":
-        seen: dict[str, int] = {"": 0}
-        labels, ends, words = [], [], 0
+    def of(cls, encoded: EncodedCorpus, lang: str) -> "Labelling":
+        labels: list[str] = []
+        ends, words = [], 0
         for batch in encoded.batches():
-            numbers = [seen.setdefault(label, len(seen)) for label in batch.finished.labels]
-            labels.append(np.array(numbers, np.int32))
+            labels += map(sys.intern, batch.finished.labels)
             marks = np.flatnonzero(batch.tokens < DROPPED)
             is_end = batch.tokens[marks] == END
             ends.append(words + marks[is_end] - np.flatnonzero(is_end))
             words += len(batch.tokens) - len(marks)
-        names = sorted(seen.keys() - {""}, key=lambda n: (n.isdecimal() and len(n), n))
-        number_of = np.full(len(seen), UNLABELLED, np.int32)
-        number_of[[seen[name] for name in names]] = range(len(names))
-        lengths = np.diff(np.concatenate(ends), prepend=0)
-        return cls(names, number_of[np.concatenate(labels)], lengths)
+        labels = unified(labels, lang)
+        names = sorted(set(labels) - {""}, key=_numbers_first)
+        number_of = {"": UNLABELLED} | {name: number for number, name in enumerate(names)}
+        numbers = np.fromiter(map(number_of.__getitem__, labels), np.int32, len(labels))
+        return cls(names, numbers, np.diff(np.concatenate(ends), prepend=0))
 
     def by_label(self, amounts: Array) -> Array:
         """The sum of the documents' amounts for each label."""
         sums = np.bincount(self.labels - UNLABELLED, amounts, len(self.names) + 1)
         return sums[1:].astype(np.int64)
+
+
+def _numbers_first(label: str) -> tuple[float, str]:
+    """A sort key under which cluster 2 comes before cluster 10."""
+    return len(label) if label.isdecimal() else np.inf, label
 
 
 class _Samples(NamedTuple):

@@ -32,12 +32,17 @@ def _missing(labels: Iterable[str], classes: set[str]) -> list[str]:
     return [n for n in _MISSING if n in names - classes and not (n == "NA" and has_codes)]
 
 
+def as_classes(labels: list[str], lang: str, classes: Iterable[str] = ()) -> list[str]:
+    """Like `unified`, for a classifier, which needs each text to have one label."""
+    if several := next((label for label in labels if _ANOTHER_LABEL in label), None):
+        names = several.replace("__label__", "").split()
+        raise SemError(f"a text has several labels ({some(names)}); keep one for each text")
+    return unified(labels, lang, classes)
+
+
 def unified(labels: list[str], lang: str, classes: Iterable[str] = ()) -> list[str]:
     """The labels, each spelled as in `classes`, or else as it most often is; "" if missing."""
     counts, known = Counter(labels), set(classes)
-    if several := next((label for label in counts if _ANOTHER_LABEL in label), None):
-        names = several.replace("__label__", "").split()
-        raise SemError(f"a text has several labels ({some(names)}); keep one for each text")
     spelling = {"": ""}
     for label in [*sorted(known), *(label for label, _ in counts.most_common())]:
         spelling.setdefault(_key(label, lang), label)

@@ -1,9 +1,0 @@
-"""gensim_word2vec.py cbow|skipgram TOKENS OUT: vectors at gensim's defaults, in word2vec format."""
-
-import sys
-
-from gensim.models import Word2Vec
-
-method, tokens, output = sys.argv[1:]
-model = Word2Vec(corpus_file=tokens, sg=method == "skipgram", workers=2)
-model.wv.save_word2vec_format(output, binary=True)
