@@ -13,7 +13,7 @@ from semtools.sparse.csr import Csr
 from semtools.table import Table
 
 # A count of this size is half believed: one shared frame may be chance.
-_DOUBT = 4
+_DOUBT = 6
 _LEAST_MEAN_TIE = 0.025
 _NEIGHBOURS = 15
 _BLOCK_CELLS = 1 << 22
