@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from semtools.classification.labels import unified
+from semtools.text.labels import unified
 
 
 def sentences(count, length):
