@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import repeat
 
 from semtools.text.turkish.spelling import with_small_i, without_suffixes
 
@@ -41,8 +42,10 @@ def fold_by_rules_1(words: str, lang: str) -> str:
 def _compatible(words: str) -> str:
     for apostrophe in APOSTROPHES[1:]:
         words = words.replace(apostrophe, "'")
+    # Word by word, since one odd letter makes Python take the whole string apart.
+    normal = "\n".join(map(unicodedata.normalize, repeat("NFKC"), words.split("\n")))
     # A few compatibility forms expand to text with spaces in it.
-    return unicodedata.normalize("NFKC", words).replace(" ", "_")
+    return normal.replace(" ", "_")
 
 
 def _as_turkic(words: str) -> str:
