@@ -49,6 +49,8 @@ class Table:
     # What features measure, if that is known, and the `digest` of the space they were measured in.
     feature_kind: FeatureKind | None = None
     space_digest: str | None = None
+    # Row statistics that only NPZ keeps, as they were not asked for.
+    left_out_of_tsv: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if misplaced := self.settings.keys() & _STORED_FIELDS:

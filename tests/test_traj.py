@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from support import as_lines, random_documents
 
+import semtools
+
 SERIES = ("d1", "d2", "d3", "a12", "a23")
 SQUARE = "a 0 0\nb 3 0\nc 3 4\nd 0 4\n"
 
@@ -219,3 +221,15 @@ def test_refusals(sh):
     assert "sem-embed" in sh.fails("sem-traj -s counts.npz", "a b")
     for option in ("--extended", "--raw-counts", "--lengths", "--npz"):
         assert option in sh.fails(f"sem-traj -s space.txt --path {option}", "a b", status=2)
+
+
+@pytest.mark.parametrize("lengths", [False, True])
+@pytest.mark.parametrize("name", ["x.tsv", "x.csv", "x.npz"])
+def test_the_library_writes_the_bytes_of_the_command(sh, name, lengths):
+    sh.write("space.txt", SQUARE)
+    sh.write("texts.txt", "a b c d a\nb a d c z\n")
+    sh(f"sem-traj -s space.txt texts.txt -o {name} {'--lengths' * lengths}")
+    texts, space, output = (sh.folder / each for each in ("texts.txt", "space.txt", f"py-{name}"))
+    table = semtools.traj(texts, space=space, lengths=lengths, output=output)
+    assert output.read_bytes() == (sh.folder / name).read_bytes()
+    assert table.row_statistics["length"].tolist() == [5, 5]

@@ -20,10 +20,9 @@ _STREAMING_MEMORY = 1 << 28
 class TableBlocks:
     """A dense table that comes a block of rows at a time."""
 
-    def __init__(self, blocks: Iterable[Table], left_out_of_tsv: tuple[str, ...] = ()) -> None:
+    def __init__(self, blocks: Iterable[Table]) -> None:
         self._blocks = (block for block in blocks if block.rows)
         self.first = next(self._blocks)
-        self.left_out_of_tsv = left_out_of_tsv
 
     def __iter__(self) -> Iterator[Table]:
         return chain([self.first], self._blocks)

@@ -234,10 +234,8 @@ def _like(table: TableBlocks, block: Table) -> Table:
     for name in ("label", "group"):
         if getattr(block, f"{name}s") and not getattr(first, f"{name}s"):
             raise UsageError(f"only later documents have a {name}; put those first, or use --npz")
-    statistics = block.row_statistics.items()
     return replace(
         block,
         labels=first.labels and (block.labels or blanks),
         groups=first.groups and (block.groups or blanks),
-        row_statistics={k: each for k, each in statistics if k not in table.left_out_of_tsv},
     )

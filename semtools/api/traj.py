@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, SupportsIndex, Unpack
 
 import numpy as np
@@ -62,7 +63,8 @@ def traj(
         steps = _steps(features.text_paths(text, keys, sampling, budget), words)
         return Report(["id", "step", "word", *words.columns], steps)
     tables = features.trajectory_tables(text, keys, words, options, budget)
-    return TableBlocks(tables, left_out_of_tsv=() if lengths else ("length",))
+    left_out = () if lengths else ("length",)
+    return TableBlocks(replace(table, left_out_of_tsv=left_out) for table in tables)
 
 
 def _words_in_a_point(points: str | SupportsIndex | None) -> int:

@@ -120,8 +120,9 @@ def _asides(table: Table) -> dict[str, Column]:
     """The columns between a dense row's name and its values."""
     named = {"label": table.labels, "group": table.groups}
     extra_columns: dict[str, Column] = {name: cells for name, cells in named.items() if cells}
+    unwritten = (*_UNWRITTEN_FACTS, *table.left_out_of_tsv)
     return extra_columns | {
-        k: fact for k, fact in table.row_statistics.items() if k not in _UNWRITTEN_FACTS
+        k: fact for k, fact in table.row_statistics.items() if k not in unwritten
     }
 
 
