@@ -33,6 +33,16 @@ def test_classes_are_matched_by_name(sh):
     assert sh("sem-cooc 1.npz 2.npz --tsv").cells == {("a", "x"): 1, ("a", "y"): 2, ("b", "y"): 1}
 
 
+def test_spellings_of_a_label_are_one_class(sh):
+    text = "label\ttext\nhava\ta b\nHava \ta c\nhava\ta\n0\tb\n0.0\tc\n"
+    by_class = {("a", "hava"): 3} | {(word, c): 1 for word in "bc" for c in ("0", "hava")}
+    assert sh("sem-cooc --columns classes --tsv", text).cells == by_class
+    assert sh("sem-cooc --context class --tsv", text).cells["b", "c"] == 2
+    sh("sem-cooc --columns classes -o all.npz", text)
+    added = sh("sem-cooc all.npz - --tsv", "label\ttext\nHAVA\ta\n")
+    assert added.cells == by_class | {("a", "hava"): 4} and "'HAVA' as 'hava'" in added.err
+
+
 @pytest.mark.parametrize("large", [16_777_216, 2**31 - 1, 2**52])
 def test_large_counts_stay_exact(sh, large):
     sh.write("a.tsv", f"word1\tword2\tcount\na\tb\t{large}\n")

@@ -83,7 +83,7 @@ def count_text(text: Text, counting: CountOptions, pruning: Pruning, budget: Mem
     }
     row_statistics = {"frequency": encoded.frequencies[vocabulary.ids]}
     encoded = replace(encoded, lexicon=Lexicon(), frequencies=np.empty(0))
-    counts = context.count(Job(counting, encoded, row_of, size, budget))
+    counts = context.count(Job(counting, encoded, row_of, size, budget, text.settings["lang"]))
     columns = vocabulary.words if counts.columns is None else counts.columns
     values = collect(
         unscaled(counts.blocks, counts.settings), (size, len(columns)), budget, "counting"

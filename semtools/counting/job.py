@@ -37,6 +37,7 @@ class Job:
     row_of: Array
     size: int
     budget: MemoryBudget
+    lang: str
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from semtools.sparse.algebra import summed
 from semtools.sparse.csr import Csr
 from semtools.sparse.tally import looked_up
 from semtools.table import Table
+from semtools.text.labels import usual_spellings
 from semtools.text.lexicon import Lexicon, spans_of
 from semtools.text.vocabulary import Pruning
 
@@ -226,13 +227,16 @@ def _refuse_unequal_pruning(
 
 def _summed_columns(outlines: Sequence[Outline]) -> tuple[list[str], list[Array]]:
     """Documents are set side by side; other columns are matched by name."""
-    own = [shard.columns or [] for shard in outlines]
-    if outlines[0].settings.get("columns") == "documents":
+    own, settings = [shard.columns or [] for shard in outlines], outlines[0].settings
+    if settings.get("columns") == "documents":
         columns = [name for names in own for name in names]
         if all(names == [str(n + 1) for n in range(len(names))] for names in own):
             columns = [str(number + 1) for number in range(len(columns))]
         edges = np.cumsum([len(names) for names in own])[:-1]
         return columns, np.split(np.arange(len(columns), dtype=np.int32), edges)
+    if settings.get("columns") == "classes":
+        usual = usual_spellings([n for names in own for n in names], settings.get("lang", "en"))
+        own = [[usual[name] for name in names] for names in own]
     columns = sorted({name for names in own for name in names})
     place = {name: number for number, name in enumerate(columns)}
     return columns, [np.array([place[name] for name in names], np.int32) for names in own]

@@ -15,6 +15,7 @@ from semtools.runtime.spilling import MemoryBudget
 from semtools.sparse.algebra import product, sum_of_runs, transposed
 from semtools.sparse.csr import Csr, stack_rows
 from semtools.sparse.tally import DocumentCounter, looked_up
+from semtools.text.labels import unified
 
 # A cell's bytes while it is stacked and transposed.
 _CELL_BYTES = 28
@@ -125,16 +126,15 @@ def _fitting(blocks: Iterable[Csr], width: int, budget: MemoryBudget) -> Iterato
 
 def _words_by_class(job: Job, count: str) -> tuple[list[str], Csr]:
     documents = job.encoded.documents
-    if unlabelled := [
-        i for i, label in zip(documents.ids, documents.labels, strict=True) if not label
-    ]:
+    labels = unified(documents.labels, job.lang)
+    if unlabelled := [i for i, label in zip(documents.ids, labels, strict=True) if not label]:
         raise SemError(
             f"classes need labelled documents, and {some(unlabelled, 3)} have no label; "
             "use a subfolder a class, or a label column"
         )
-    classes = sorted(set(documents.labels))
+    classes = sorted(set(labels))
     number_of = {label: number for number, label in enumerate(classes)}
-    class_of = np.array([number_of[label] for label in documents.labels], np.int32)
+    class_of = np.array([number_of[label] for label in labels], np.int32)
 
     def parts() -> Iterator[tuple[Iterator[Csr], bool]]:
         first = 0

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from semtools.errors import SemError
 from semtools.runtime.progress import note, some
@@ -41,15 +41,22 @@ def as_classes(labels: list[str], lang: str, classes: Iterable[str] = ()) -> lis
 
 
 def unified(labels: list[str], lang: str, classes: Iterable[str] = ()) -> list[str]:
-    """The labels, each spelled as in `classes`, or else as it most often is; "" if missing."""
-    counts, known = Counter(labels), set(classes)
+    """The labels in their usual spellings, and "" for those that stand for a missing one."""
+    known = set(classes)
+    if missing := _missing(labels, known):
+        note(f"reading {some(missing)} as no label; if it is a class, rename it")
+        labels = ["" if label in missing else label for label in labels]
+    usual = usual_spellings(labels, lang, known)
+    return [usual[label] for label in labels]
+
+
+def usual_spellings(labels: list[str], lang: str, known: Collection[str] = ()) -> dict[str, str]:
+    """For each label, its spelling among the `known` classes, or else its commonest one."""
+    counts = Counter(labels)
     spelling = {"": ""}
     for label in [*sorted(known), *(label for label, _ in counts.most_common())]:
         spelling.setdefault(_key(label, lang), label)
     usual = {label: label if label in known else spelling[_key(label, lang)] for label in counts}
-    if missing := _missing(counts, known):
-        note(f"reading {some(missing)} as no label; if it is a class, rename it")
-        usual |= dict.fromkeys(missing, "")
     if changed := [f"'{old}' as '{new}'" for old, new in usual.items() if new and new != old]:
         note(f"reading the label {some(changed)}")
-    return [usual[label] for label in labels]
+    return usual
