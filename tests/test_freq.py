@@ -21,6 +21,15 @@ def as_records(documents):
     return [{"label": label, "text": " ".join(words)} for label, words in documents]
 
 
+def test_several_named_files_are_a_document_each(sh):
+    sh.write("a.txt", "cat dog\ncat dog\n")
+    sh.write("b.txt", "cat\ncat\ncat\ncat\n")
+    assert sh("sem-freq a.txt b.txt").rows[1] == ["dog", "2", "250000.0", "1", "0.5"]
+    assert sh("sem-freq --unit line a.txt b.txt").rows[1][3] == "2"
+    sh.write("c.txt", "ham\tSee you soon\nspam\tWin a prize\n")
+    assert "ham" not in sh("sem-freq a.txt c.txt").out
+
+
 def test_a_frequency_list(sh):
     result = sh("sem-freq", "a a b.\nA c\n\nb b a a a\n")
     assert result.header == ["word", "count", "per_million", "documents", "dispersion"]

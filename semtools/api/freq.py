@@ -74,7 +74,7 @@ def freq(
     terms = None if vocab is None else words_in(vocab, unique=True)
     # Several texts named one by one are compared as a folder's are.
     are_several = len(items) > 1 or (against is not None and len(listed(against)) > 1)
-    unit = "file" if are_several and (table or cull or (keywords and labels is None)) else None
+    unit = "file" if are_several and (table or cull or labels is None) else None
     label_use: LabelUse = "needed" if keywords else "shown"
     if labels is not None or against is not None or not (keywords or table):
         label_use = "ignored"

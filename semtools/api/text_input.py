@@ -127,6 +127,7 @@ class TextOptions:
             opened or {},
             pretokenized="pretokenized" in self.given or "pretokenized" in (like or {}),
             labels=labels,
+            is_unit_implied="unit" not in self.given,
         )
 
     def open(

@@ -236,7 +236,8 @@ def detect(source: Source, reading: ReadOptions) -> Format:
             return NUMBERS
         if not DELIMITED.test(source) and shapes.is_tagged_tokens(source):
             return VERTICAL
-    if is_declared or (reading.unit is None and not reading.in_folder and shapes.is_rows(source)):
+    may_be_rows = (reading.unit is None or reading.is_unit_implied) and not reading.in_folder
+    if is_declared or (may_be_rows and shapes.is_rows(source)):
         return DELIMITED
     return PLAIN
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from semtools.arrays import Array, running_sum
 from semtools.corpus import Documents
-from semtools.errors import NoWordsError, UsageError
+from semtools.errors import UsageError
 from semtools.runtime.threads import costed_parts
 from semtools.text.normalize import fold
 from semtools.text.patterns import IS_END, IS_WORD, Matcher
-from semtools.text.tokenizer import Text
+from semtools.text.tokenizer import Text, requiring_words
 
 _BYTES_AT_A_TIME = 1 << 21
 _NOT_LETTERS = re.compile(r"[^\w\n\u0300-\u036f]+|_")
@@ -70,21 +70,21 @@ def concordance(
         raise UsageError("--near takes one word; use * for its endings, or | between several")
     # A match that starts this many words before a cut has all that it needs.
     reach = max(width, window) + max(map(len, readings)) + 1
-    masks_of, held, done, has_words = matcher.masker(), None, 0, False
-    for batch, spans in text.scanned():
-        stretch = _Stretch(batch.text, batch.documents, masks_of(spans), spans.starts, spans.stops)
+    masks_of, held, done = matcher.masker(), None, 0
+    stretches = (
+        _Stretch(batch.text, batch.documents, masks_of(spans), spans.starts, spans.stops)
+        for batch, spans in text.scanned()
+    )
+    for stretch in requiring_words(stretches, lambda each: (each.masks & IS_WORD).any()):
         stretch = held.followed_by(stretch) if held else stretch
-        has_words = has_words or bool((stretch.masks & IS_WORD).any())
         firsts, lasts = _matches(stretch.masks, readings)
         is_due, held, done = firsts >= done, None, 0
-        if batch.is_cut:
+        if not stretch.text.endswith(b"\n"):
             held, waiting = stretch.tail(2 * reach), len(stretch.tail(reach).masks)
             is_due &= firsts < len(stretch.masks) - waiting
             done = len(held.masks) - waiting
         if is_due.any():
             yield from _lines(stretch, firsts[is_due], lasts[is_due], width, near_bit, window)
-    if not has_words:
-        raise NoWordsError("the input holds no words; check the files and the stage before")
 
 
 def _matches(masks: Array, readings: list[list[int]]) -> tuple[Array, Array]:

@@ -1,8 +1,9 @@
 """From batches of text to batches of word ids. Each distinct spelling is normalised once."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from semtools.arrays import Array
 from semtools.corpus import END, FIRST_WORD, RESERVED, Corpus, Documents, TextBatch, corpus_of
@@ -15,6 +16,8 @@ from semtools.text.markup import unescaped
 from semtools.text.rules import JOINER, WordRules
 from semtools.text.scanner import Scanner
 from semtools.text.spellings import REMEMBERED, PerSpelling
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -44,18 +47,17 @@ class Text:
 
     def tokens(self, forgetful: bool = False) -> Iterator[TokenBatch]:
         """Batches that share one lexicon; if `forgetful`, a new one when it has grown large."""
+        batches = self._tokens(forgetful)
+        return requiring_words(batches, lambda batch: (batch.tokens >= FIRST_WORD).any())
+
+    def _tokens(self, forgetful: bool) -> Iterator[TokenBatch]:
         rules = WordRules(self.remaining_settings())
         phrases = WordRules(self.settings).with_stems([*rules.entries("phrases"), *self.terms])
         words = _Words(rules, phrases)
-        found_word = False
         for batch, spans in self.scanned():
             if forgetful and words.can_restart:
                 words = _Words(rules, phrases)
-            tokens = words.ids(spans)
-            found_word = found_word or bool((tokens >= FIRST_WORD).any())
-            yield TokenBatch(tokens, words.lexicon, batch, None if phrases else spans)
-        if not found_word:
-            raise NoWordsError("the input holds no words; check the files and the stage before")
+            yield TokenBatch(words.ids(spans), words.lexicon, batch, None if phrases else spans)
 
     def scanned(self) -> Iterator[tuple[TextBatch, Spans]]:
         """Each batch, with its markers and the places of its words in `batch.text`."""
@@ -80,6 +82,16 @@ class Text:
             return self.settings
         undone = {k: v for k, v in self.settings.items() if done.get(k, "none") == "none"}
         return {**undone, "lang": done["lang"], "pretokenized": "yes"}
+
+
+def requiring_words(batches: Iterable[T], holds_word: Callable[[T], object]) -> Iterator[T]:
+    """The same batches, and then an error if none of them held a word."""
+    found_word = False
+    for batch in batches:
+        found_word = found_word or bool(holds_word(batch))
+        yield batch
+    if not found_word:
+        raise NoWordsError("the input holds no words; check the files and the stage before")
 
 
 def as_words(terms: list[str], settings: Settings) -> list[str]:

@@ -44,6 +44,8 @@ class ReadOptions:
     pretokenized: bool = False
     # A doubt about which field is the label is passed over, noted or an error.
     labels: LabelUse = "shown"
+    # Whether `unit` is the command's choice and not the user's, and so says nothing of the format.
+    is_unit_implied: bool = False
     _noted: set[str] = field(default_factory=set)
 
     def open(self, path: str) -> Source:
