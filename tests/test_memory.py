@@ -1,5 +1,6 @@
 """Spilling, and the sizes that decide it."""
 
+import mmap
 import random
 import resource
 import signal
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import scipy.io
+import scipy.sparse
 from support import as_lines, environment, random_documents
 
 from semtools.api.memory_cap import memory_budget
@@ -75,6 +78,47 @@ def test_listed_cells_are_sorted_alike_in_little_memory(sh, is_one_way, unit):
         table = read_table(source)
     cells = table.to_scipy().todok().items()
     assert {(table.rows[a], table.columns[b]): count for (a, b), count in cells} == expected
+
+
+SAVERS = {
+    "csr": lambda file, matrix: scipy.sparse.save_npz(file, matrix.tocsr()),
+    "unaligned": lambda file, matrix: scipy.sparse.save_npz(file, matrix.tocsr(), False),
+    "csc": lambda file, matrix: scipy.sparse.save_npz(file, matrix.tocsc()),
+    "coo": scipy.sparse.save_npz,
+    "mtx": scipy.io.mmwrite,
+    "half of mtx": lambda file, matrix: scipy.io.mmwrite(file, matrix, symmetry="symmetric"),
+}
+
+
+@pytest.mark.parametrize("dtype", [np.uint16, np.int64, np.float32])
+@pytest.mark.parametrize("form", SAVERS)
+def test_other_tools_counts_are_sorted_on_disk(tmp_path, monkeypatch, form, dtype):
+    monkeypatch.setattr(Source, "blocks", lambda source: iter(source.head.splitlines(True)))
+    half = np.random.default_rng(0).poisson(0.3, (20, 20))
+    counts = (half + half.T).astype(dtype)
+    with open(tmp_path / "counts", "wb") as file:
+        SAVERS[form](file, scipy.sparse.coo_array(counts))
+    with Source(str(tmp_path / "counts")) as source:
+        source.budget = Cramped()
+        table = read_table(source)
+    assert table.to_numpy().tolist() == counts.tolist() and is_mapped(table.values.data)
+    assert (table.values.dtype == np.float32) == (dtype == np.float32 and "mtx" not in form)
+
+
+def is_mapped(array):
+    while isinstance(array, np.ndarray):
+        array = array.base
+    return isinstance(getattr(array, "obj", array), mmap.mmap)
+
+
+def test_our_counts_that_numpy_compressed_are_unpacked_to_disk(sh):
+    expected = sh("sem-cooc -o ours.npz; sem-cooc ours.npz", as_lines(random_documents(0))).raw
+    with np.load(sh.folder / "ours.npz") as arrays:
+        np.savez_compressed(sh.folder / "packed.npz", **arrays)
+    with Source(str(sh.folder / "packed.npz")) as source:
+        source.budget = Cramped()
+        assert is_mapped(read_table(source).values.indices)
+    assert sh("cat packed.npz | sem-cooc --memory 200M").raw == expected
 
 
 def test_a_cap_limits_the_threads_of_its_own_call():

@@ -207,3 +207,8 @@ def test_scores_are_read_from_a_report_with_more_columns(sh, header):
 )
 def test_mutated_tables_give_a_sound_table_or_a_message(tmp_path, seed):
     fuzz(tmp_path / "table", seed.encode(), read_table)
+
+
+def test_a_bad_line_of_matrix_market_is_named(sh):
+    content = MATRIX.format("integer") + "% one\n% two\n2 2 3\n1 1 1\n\n1 2 x\n2 2 1\n"
+    assert "line 7" in sh.fails("sem-convert", content)

@@ -22,8 +22,8 @@ WEKA = Path("/usr/share/java/weka.jar")
 CAUSES = {
     r"^vector_": "says 'vector'",
     r"complex|hermitian(?!_real)": "says 'complex'",
-    r"mmcorpus_no_index": "Truncated file",
-    r"corpus_ok\.mm": "Too many lines",
+    r"mmcorpus_no_index": r"claims \d+ cells and it holds",
+    r"corpus_ok\.mm": r"claims \d+ cells and it holds",
     r"lee_fasttext_new\.bin": "fastText model",
     r"lee_fasttext\.bin": "binary|fastText model",
     r"pretrained\.vec": "promises 3 vectors and it holds 1",

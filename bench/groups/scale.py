@@ -4,6 +4,7 @@ from bench.groups.counting import WIKI, about, glove, glove_cells
 from bench.harness import Bench
 
 COPIES = 10
+SCIPY_LAYOUTS = ("csr", "csc", "coo")
 
 
 def _large(bench: Bench) -> str:
@@ -45,6 +46,23 @@ def piped_counts(bench: Bench) -> None:
         ours = bench.run(f"cat {counts} | sem-cooc --memory 600M -j 64 > /dev/null")
         size = f"{_size(bench, counts):,.0f} MB read"
         bench.report(f"{counts} piped in, --memory 600M", ours, size, "660 MB")
+
+
+def foreign_counts(bench: Bench) -> None:
+    """The counts of en/wiki.txt, as other programs save them."""
+    ours = bench.made("wiki.npz", f"sem-cooc {WIKI}")
+    start = "import sys, numpy, scipy.sparse as sparse; out = sys.stdout.buffer"
+    matrix = f"sparse.load_npz('{ours}').astype(float)"
+    saving = {f"{form}.npz": f"sparse.save_npz(out, {matrix}.to{form}())" for form in SCIPY_LAYOUTS}
+    saving["compressed.npz"] = f"numpy.savez_compressed(out, **numpy.load('{ours}'))"
+    files = [bench.made(name, f'python -c "{start}; {save}"') for name, save in saving.items()]
+    for counts in [*files, bench.made("wiki.mtx", f"sem-convert --to mtx {ours}")]:
+        free = bench.run(f"sem-cooc {counts} | cksum")
+        for way, line in (("from a file", f"< {counts}"), ("piped in", f"cat {counts} |")):
+            capped = bench.run(f"{line} sem-cooc --memory 600M -j 64 | cksum")
+            same = "the same" if free.out == capped.out else "DIFFERENT"
+            quality = f"{same} bytes; {free.peak_mb:,.0f} MB with no cap"
+            bench.report(f"{counts} {way}, --memory 600M", capped, quality, "660 MB")
 
 
 def per_token(bench: Bench) -> None:

@@ -15,6 +15,7 @@ from semtools.counting.windows import weight_scale
 from semtools.errors import SemError
 from semtools.runtime.memory import release_pages
 from semtools.runtime.spilling import MemoryBudget
+from semtools.runtime.threads import even_parts
 from semtools.settings import TEXT_KEYS, Settings, differences, entries_of
 from semtools.sparse.accumulator import collect
 from semtools.sparse.algebra import summed
@@ -27,6 +28,7 @@ from semtools.text.vocabulary import Pruning
 
 _MUST_AGREE = (*TEXT_KEYS, "context", "columns", "window", "side", "weight", "count", "terms")
 _TOTALS = ("tokens", "contexts")
+_CELLS_A_BLOCK = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,11 @@ def _outline(name: str, table: Table, lexicon: Lexicon) -> Outline:
 def _bound(counts: Array) -> float:
     """0 for 32-bit counts and for those spilled from a text, which are too small to matter."""
     is_wide = isinstance(counts, np.ndarray) and counts.dtype != np.int32
-    return float(counts.max(initial=0)) if is_wide else 0
+    greatest = 0.0
+    for start, stop in even_parts(len(counts), _CELLS_A_BLOCK) if is_wide else ():
+        greatest = max(greatest, float(counts[start:stop].max()))
+        release_pages(counts)
+    return greatest
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ R = TypeVar("R")
 # Version 2 records the token rules, which a reader of version 1 would pass over.
 FORMAT_VERSION = 2
 _ALIGNMENT = 64
+_WIDEST_NUMBER = 8
 _LOCAL_HEADER = 30
 _ZIP64_EXTRA = 20
 _PADDING_ID = 0xD935
@@ -231,10 +232,18 @@ class Archive:
         return info.header_offset + _LOCAL_HEADER + sum(lengths)
 
     def _member(self, info: zipfile.ZipInfo) -> tuple[Any, int]:
-        """A buffer that holds the member, and its offset there."""
-        if info.compress_type == zipfile.ZIP_STORED:
+        """A buffer that holds the member, and its offset there. A large one may be on disk."""
+        # numpy neither aligns its members nor, in savez_compressed, leaves them as they are.
+        if info.compress_type == zipfile.ZIP_STORED and self._start(info) % _WIDEST_NUMBER == 0:
             return self._content, self._start(info)
         if info.file_size > _BEST_COMPRESSION * len(self._content):
             raise ValueError(f"{info.filename} claims more bytes than the file can hold")
-        require_memory(info.file_size, f"unpacking {self.source.name}", "save it uncompressed")
-        return self._zip.read(info), 0
+        if not self.source.budget.spill:
+            require_memory(info.file_size, f"unpacking {self.source.name}", "save it uncompressed")
+        return self.source.budget.gathered(self._unpacked(info)), 0
+
+    def _unpacked(self, info: zipfile.ZipInfo) -> Iterator[bytes]:
+        with self._zip.open(info) as member:
+            while chunk := member.read(BLOCK_BYTES):
+                release_pages(self._content)
+                yield chunk

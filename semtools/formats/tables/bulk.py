@@ -65,8 +65,7 @@ def parse_blocks(
     line = first_line
     blank_rows = rb"(?m)^[ \t%s]+$" % re.escape(delimiter.encode())
     padding = re.compile(blank_rows + (rb"|^ +| +$| (?= )" if delimiter == " " else b""))
-    least = min(_BLOCK_BYTES, source.budget.memory // 256)
-    for text in _larger(blocks, quoted is not False, least):
+    for text in larger_blocks(source, blocks, quoted is not False):
         if quoted is None and b'"' in text and _has_bare_quotes(text, len(types)):
             quoted = False
         try:
@@ -89,8 +88,9 @@ def _has_bare_quotes(text: bytes, width: int) -> bool:
     return {line.count(b"\t") for line in text.split(b"\n") if line.strip()} == {width - 1}
 
 
-def _larger(blocks: Iterable[bytes], quoted: bool, least: int) -> Iterator[bytes]:
-    """Enough text at a time to keep Arrow's threads busy, never cut inside a quoted cell."""
+def larger_blocks(source: Source, blocks: Iterable[bytes], quoted: bool = False) -> Iterator[bytes]:
+    """Enough text at a time to keep a parser's threads busy, never cut inside a quoted cell."""
+    least = min(_BLOCK_BYTES, source.budget.memory // 256)
     held: list[bytes] = []
     size = quotes = 0
     for block in blocks:

@@ -5,21 +5,7 @@ from typing import Any
 import numpy as np
 
 from semtools.arrays import Array
-from semtools.formats.streams.sources import Source
 from semtools.sparse.csr import Csr
-from semtools.table import Table
-
-# Rows or columns that a file may declare beyond one for each of its cells.
-_SPARE_NAMES = 5_000_000
-
-
-def number_names(source: Source, shape: tuple[int, ...], cells: int) -> tuple[list[str], list[str]]:
-    """Names for a matrix that has none."""
-    if len(shape) != 2 or min(shape) < 1 or max(shape) > cells + _SPARE_NAMES:
-        size = " by ".join(f"{length:,}" for length in shape)
-        raise source.error(f"the header claims a matrix of {size} for {cells:,} cells; mend it")
-    rows, columns = (list(map(str, range(1, length + 1))) for length in shape)
-    return rows, columns
 
 
 def _ascend(rows: Array, columns: Array) -> bool:
@@ -61,21 +47,3 @@ def _summing_type(data: Array) -> Any:
         return data.dtype
     total = np.abs(data).sum(dtype=np.float64)
     return data.dtype if total < 2**31 else np.int64 if total < 2**63 else np.float64
-
-
-def table_of_cells(
-    source: Source, rows: Array, columns: Array, data: Array, names: list[str], heads: list[str]
-) -> Table:
-    """Another tool's matrix, with its indices checked: counts, unless a value is negative."""
-    for places, limit in ((rows, len(names)), (columns, len(heads))):
-        if places.dtype.kind not in "iu" or places.shape != data.shape:
-            raise source.error("its indices do not match its values; make it again")
-        if len(places) and not 0 <= places.min() <= places.max() < limit:
-            raise source.error("an index lies outside the size in its header; make it again")
-    values = from_cells(rows, columns, data, (len(names), len(heads)))
-    table = Table("counts", values, names, heads)
-    if values.data.min(initial=0) >= 0:
-        return table
-    if table.is_square:
-        return Table("similarities", values, names, heads)
-    return Table("features", table.dense(np.float64), names, heads)

@@ -1,30 +1,34 @@
 """Sorting cells that come in any order into a matrix, within a memory budget."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from typing import Any, cast
+from typing import TypeAlias
 
 import numpy as np
 
 from semtools.arrays import Array, running_sum
 from semtools.formats.tables.cells import from_cells
 from semtools.runtime.memory import release_pages
-from semtools.runtime.spilling import MemoryBudget
+from semtools.runtime.progress import track
+from semtools.runtime.spilling import MemoryBudget, SpillArray
 from semtools.runtime.threads import costed_parts
-from semtools.sparse.accumulator import collect
 from semtools.sparse.csr import Csr
+
+# Rows, columns and values.
+Cells: TypeAlias = tuple[Array, Array, Array]
 
 # While it is sorted and added to its repeats.
 _BYTES_A_CELL = 64
-_CELLS_A_BLOCK = 1 << 19
+CELLS_A_BLOCK = 1 << 19
 
 
 class ListedCells:
     def __init__(self, budget: MemoryBudget) -> None:
         self._budget = budget
-        self.rows, self.columns, self.data = (budget.spill_array(np.int32) for _ in range(3))
+        self.rows, self.columns = budget.spill_array(np.int32), budget.spill_array(np.int32)
+        # The narrowest type, which widens to that of the values.
+        self.data = budget.spill_array(np.int8)
 
-    def __iter__(self) -> Iterator[tuple[Array, Array, Array]]:
+    def __iter__(self) -> Iterator[Cells]:
         return zip(self.rows.pieces(), self.columns.pieces(), self.data.pieces(), strict=True)
 
     def append(self, rows: Array, columns: Array, data: Array) -> None:
@@ -34,23 +38,29 @@ class ListedCells:
 
     def matrix(
         self,
-        row_of: Array,
-        column_of: Array,
         shape: tuple[int, int],
+        renumbering: tuple[Array, Array] | None = None,
         check: Callable[[Array, Array], None] = lambda rows, columns: None,
     ) -> Csr:
-        """With the cells renumbered and their repeats added. `check` sees whole rows first."""
+        """With repeated cells added, and new numbers for the rows and columns if those are given.
 
-        def blocks() -> Iterator[Csr]:
-            for (start, stop), cells in self._by_rows(row_of, shape[0]):
-                rows, columns = row_of[cells.rows[:]], column_of[cells.columns[:]]
-                check(rows, columns)
-                rows -= start
-                yield from_cells(rows, columns, cells.data[:], (stop - start, shape[1]))
-
-        spilled = collect(blocks(), shape, self._budget, "sorting")
-        indices, data = (cast(Any, cells).whole() for cells in (spilled.indices, spilled.data))
-        return replace(spilled, indices=indices, data=data)
+        It uses the cells up. `check` sees those of whole rows first.
+        """
+        row_of = renumbering[0] if renumbering else np.arange(shape[0], dtype=np.int32)
+        indices = self._budget.spill_array(np.int32)
+        data = self._budget.spill_array(self.data.dtype if len(self.data) else np.int32)
+        lengths = []
+        for (start, stop), cells in track(self._by_rows(row_of, shape[0]), "sorting"):
+            rows, columns, values = map(_emptied, (cells.rows, cells.columns, cells.data))
+            if renumbering:
+                rows, columns = row_of[rows], renumbering[1][columns]
+            check(rows, columns)
+            rows -= start
+            block = from_cells(rows, columns, values, (stop - start, shape[1]))
+            indices.append(block.indices)
+            data.append(block.data)
+            lengths.append(np.diff(block.indptr))
+        return Csr(running_sum(np.concatenate(lengths)), indices.whole(), data.whole(), shape)
 
     def _by_rows(
         self, row_of: Array, height: int
@@ -65,7 +75,9 @@ class ListedCells:
             lengths += np.bincount(row_of[rows], minlength=height)
         spans = costed_parts(running_sum(lengths), room)
         bins = [ListedCells(self._budget) for _ in spans]
-        bin_of = np.repeat(np.arange(len(spans)), [stop - start for start, stop in spans])[row_of]
+        # numpy sorts the narrowest integers fastest.
+        numbers = np.arange(len(spans), dtype=np.min_scalar_type(len(spans)))
+        bin_of = np.repeat(numbers, [stop - start for start, stop in spans])[row_of]
         for cells in self:
             homes = bin_of[cells[0]]
             order, edges = np.argsort(homes, kind="stable"), running_sum(np.bincount(homes))
@@ -75,16 +87,26 @@ class ListedCells:
             yield span, bins.pop(0)
 
 
+def _emptied(array: SpillArray) -> Array:
+    whole = array[:]
+    array.discard()
+    return whole
+
+
+def cells_of(matrix: Csr) -> Iterator[Cells]:
+    """A block at a time. Those of a mapped file take memory only until the next is asked for."""
+    for start, stop in costed_parts(matrix.indptr, CELLS_A_BLOCK):
+        block = matrix.between(start, stop)
+        yield start + block.row_of_cells(), block.indices, block.data
+        release_pages(matrix.indices, matrix.data)
+
+
 def mirrored(matrix: Csr, budget: MemoryBudget) -> Csr | None:
     """The square matrix with each pair in both orders; None if it has any in both already."""
     cells = ListedCells(budget)
-    for start, stop in costed_parts(matrix.indptr, _CELLS_A_BLOCK):
-        block = matrix.between(start, stop)
-        rows, columns, data = start + block.row_of_cells(), block.indices.copy(), block.data.copy()
-        release_pages(matrix.indices, matrix.data)
+    for rows, columns, data in cells_of(matrix):
         is_pair = rows != columns
-        cells.append(rows, columns, data)
+        cells.append(rows, columns.copy(), data.copy())
         cells.append(columns[is_pair], rows[is_pair], data[is_pair])
-    same = np.arange(matrix.shape[0], dtype=np.int32)
-    both = cells.matrix(same, same, matrix.shape)
+    both = cells.matrix(matrix.shape)
     return both if both.cells == len(cells.rows) else None

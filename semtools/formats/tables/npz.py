@@ -1,6 +1,7 @@
 """Tables as NPZ: ours, and the sparse matrices that scipy saves."""
 
 import math
+from collections.abc import Iterator
 from typing import Any, get_args
 
 import numpy as np
@@ -15,7 +16,10 @@ from semtools.formats.streams.archive import (
     write_archive,
 )
 from semtools.formats.streams.sinks import Sink
-from semtools.formats.tables.cells import number_names, table_of_cells
+from semtools.formats.tables.listed_cells import CELLS_A_BLOCK, Cells, cells_of
+from semtools.formats.tables.numbered import table_of_cells
+from semtools.runtime.memory import release_pages
+from semtools.runtime.threads import even_parts
 from semtools.sparse.csr import Csr
 from semtools.table import Kind, Table
 
@@ -50,7 +54,9 @@ def read_npz(archive: Archive, limit: int | None = None) -> Table:
     kind: Any = archive.about.get("kind")
     with archive.checked():
         if kind is None and "format" in archive:
-            return _scipy_matrix(archive)
+            shape = tuple(archive.array("shape").tolist())
+            cells = ((a, b, _numbers(data, 1)) for a, b, data in _scipy_cells(archive, shape))
+            return table_of_cells(archive.source, cells, shape)
         if kind not in get_args(Kind):
             what = f"a {kind}" if kind else "a zip file or an NPZ of unknown arrays"
             raise archive.source.error(f"this is {what}, not a table; give counts or a space")
@@ -97,14 +103,20 @@ def _numbers(array: Array, dimensions: int) -> Array:
     return array.astype(np.int64 if np.can_cast(array.dtype, np.int64) else np.float64)
 
 
-def _csr(archive: Archive, transposed: bool = False, must_ascend: bool = True) -> Csr:
-    """Kernels trust a Csr, so every index is checked here."""
-    height, width = map(int, archive.array("shape")[:: -1 if transposed else 1])
-    indptr, indices, data = (_numbers(archive.array(n), 1) for n in ("indptr", "indices", "data"))
-    if indptr.dtype.kind != "i" or indices.dtype.kind != "i" or len(indptr) != height + 1:
+def _compressed(archive: Archive, height: int, width: int) -> Csr:
+    """The arrays as they are stored. Only the offsets are checked."""
+    indptr, indices, data = (archive.array(name) for name in ("indptr", "indices", "data"))
+    if indptr.dtype.kind != "i" or indices.dtype.kind != "i" or indptr.shape != (height + 1,):
         raise ValueError("its row offsets do not match its shape")
-    if indptr[0] or (np.diff(indptr) < 0).any() or not indptr[-1] == len(indices) == len(data):
+    if indptr[0] or (np.diff(indptr) < 0).any() or not (indptr[-1],) == indices.shape == data.shape:
         raise ValueError("its row offsets do not match its cells")
+    return Csr(indptr.astype(np.int64), indices, data, (height, width))
+
+
+def _csr(archive: Archive) -> Csr:
+    """Kernels trust a Csr, so every index is checked here."""
+    stored = _compressed(archive, *archive.array("shape").tolist())
+    indptr, indices, width = stored.indptr, stored.indices, stored.shape[1]
 
     def check(start: int, stop: int) -> None:
         piece = indices[start : stop + 1]
@@ -114,24 +126,28 @@ def _csr(archive: Archive, transposed: bool = False, must_ascend: bool = True) -
         if ends.min() < 0 or ends.max() >= min(width, 2**31):
             raise ValueError("a column index is out of range")
         falls += start + 1
-        if must_ascend and (indptr[np.searchsorted(indptr, falls)] != falls).any():
+        if (indptr[np.searchsorted(indptr, falls)] != falls).any():
             raise ValueError("its column indices are out of order")
 
     each_block(archive.source, indices, check)
-    return Csr(indptr.astype(np.int64), indices.astype(np.int32, copy=False), data, (height, width))
+    return Csr(indptr, indices.astype(np.int32, copy=False), _numbers(stored.data, 1), stored.shape)
 
 
-def _scipy_matrix(archive: Archive) -> Table:
-    """scipy stores no names, so rows and columns are numbered."""
+def _scipy_cells(archive: Archive, shape: tuple[int, ...]) -> Iterator[Cells]:
     layout = archive.array("format").astype(str).item()
-    if layout in ("csr", "csc"):
-        matrix = _csr(archive, transposed=layout == "csc", must_ascend=False)
-        places = [matrix.row_of_cells(), matrix.indices][:: 1 if layout == "csr" else -1]
+    if layout == "csr":
+        yield from cells_of(_compressed(archive, *shape))
+    elif layout == "csc":
+        for columns, rows, data in cells_of(_compressed(archive, *shape[::-1])):
+            yield rows, columns, data
     elif layout == "coo":
         names = ("row", "col")
-        places = list(archive.array("coords") if "coords" in archive else map(archive.array, names))
+        rows, columns = (
+            archive.array("coords") if "coords" in archive else map(archive.array, names)
+        )
+        data = archive.array("data")
+        for start, stop in even_parts(max(len(rows), len(columns), len(data)), CELLS_A_BLOCK):
+            yield rows[start:stop], columns[start:stop], data[start:stop]
+            release_pages(rows, columns, data)
     else:
         raise archive.source.error(f"this is a {layout} matrix; save it after .tocsr()")
-    data = _numbers(archive.array("data"), 1)
-    rows, columns = number_names(archive.source, tuple(archive.array("shape").tolist()), len(data))
-    return table_of_cells(archive.source, places[0], places[1], data, rows, columns)

@@ -109,7 +109,7 @@ def read_sparse(
             pair = f"{rows[firsts[twice]]}, {heading[seconds[twice]]}"
             raise source.error(f"the pair {pair} has two scores, which cannot be added; keep one")
 
-    values = cells.matrix(row_of, column_of, (len(rows), len(heading)), refuse_repeats)
+    values = cells.matrix((len(rows), len(heading)), (row_of, column_of), refuse_repeats)
     del cells
     if settings.get("columns") == "other" and rows != heading:
         del settings["columns"]
