@@ -117,7 +117,7 @@ def test_either_input_may_be_piped(sh):
     rows = evaluate(sh, pairs_as("{0}\t{1}\t{2}\n")).rows
     assert sh("sem-eval gold/set.txt", SPACE).rows == rows
     assert sh("sem-eval < gold/set.txt", SEM_SPACE="space.tsv").rows[0][1:] == rows[0][1:]
-    assert "gold files and a space" in sh.fails("sem-eval", SPACE, status=2)
+    assert "no space; name one with -s" in sh.fails("sem-eval", SPACE, status=2)
 
 
 @pytest.mark.parametrize(

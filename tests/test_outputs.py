@@ -220,3 +220,18 @@ def test_a_terminal_gets_control_characters_escaped(sh, line):
     sh.write("v.txt", "a\x1b[2J\x9b 1 2\nb 2 1\n")
     shown = on_terminal(line.format(os.fspath(sh.folder)).split())[1]
     assert "\\x1b[2J" in shown and "\x1b[2J" not in shown and "\x9b" not in shown
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sem-embed -s -",
+        "sem-kwic -s - kedi",
+        "sem-traj -s -",
+        "sem-eval -s -",
+        "sem-cluster --vocab -",
+    ],
+)
+def test_standard_input_is_read_only_once(sh, sample, command):
+    line = sh.fails(f"< {sample}/space.npz {command}", status=2)
+    assert "standard input can be read only once" in line

@@ -17,7 +17,7 @@ from semtools.api.keywords import (
 )
 from semtools.api.results import TableBlocks
 from semtools.api.table_input import Selection, TableInput, open_space, open_table
-from semtools.api.text_input import TextKeywords, TextOptions, Texts, is_piped, listed
+from semtools.api.text_input import TextKeywords, TextOptions, Texts, listed
 from semtools.embedding.distances import DISTANCES
 from semtools.embedding.documents import POOLS, document_vectors
 from semtools.embedding.methods import METHODS, default_method, make_space
@@ -54,8 +54,6 @@ def embed(
     refuse_unless(not space, "without --space", **making, vocab=vocab, labels=labels)
     refuse_unless(space, "with --space", pool=pool, sample=sample, step=step)
     if space:
-        if is_piped(space) and any(map(is_piped, items)):
-            raise UsageError("the space and the documents cannot both be piped in; name one file")
         sampling, words = sampling_of(sample, step), open_space(space, max_words)
         text, keys = text_options.open_for(words, items)
         return TableBlocks(document_vectors(sampled(text, sampling), keys, words, pool))

@@ -10,7 +10,7 @@ from semtools.api.calling import Streamed, public
 from semtools.api.keywords import Count, File, RunKeywords, Seed, refuse_unless
 from semtools.api.table_input import TableInput, find_space, open_space
 from semtools.api.text_input import listed
-from semtools.errors import SemError, UsageError
+from semtools.errors import SemError
 from semtools.evaluation import Analogies, Evaluator, Gold
 from semtools.formats.gold import read_gold
 from semtools.formats.streams.sources import STANDARD_INPUT, Source
@@ -32,13 +32,11 @@ def evaluate(
 ) -> Streamed[Report]:
     """The scores of a space against gold files of similarities, analogies or word classes."""
     paths = list(map(os.fspath, listed(inputs)))
-    if STANDARD_INPUT in paths and (space or os.environ.get("SEM_SPACE", "-")) == STANDARD_INPUT:
-        raise UsageError("give gold files and a space, as in sem-eval -s space.npz gold.tsv")
-    space = find_space(space, may_be_piped=STANDARD_INPUT not in paths)
+    vectors = open_space(find_space(space, may_be_piped=STANDARD_INPUT not in paths), max_words)
     tests = [test for path in paths for test in _tests(path)]
     can_infer = not all(isinstance(test, Analogies) for _name, test in tests)
     refuse_unless(can_infer, "to similarities and classes", infer=infer)
-    evaluator = Evaluator(open_space(space, max_words), max_words or _ANALOGY_WORDS, infer, seed)
+    evaluator = Evaluator(vectors, max_words or _ANALOGY_WORDS, infer, seed)
     results = [(name, *test.score(evaluator)) for name, test in track(tests, "scoring", len(tests))]
     names, tasks, scores, covered, totals = zip(*results, strict=True)
     if not any(covered):

@@ -8,8 +8,7 @@ from typing import Annotated, Unpack
 from semtools.api.calling import Streamed, public
 from semtools.api.keywords import Between, Count, OneOf, refuse_unless
 from semtools.api.table_input import TableInput, open_table
-from semtools.api.text_input import TextKeywords, TextOptions, Texts, is_piped, listed
-from semtools.errors import UsageError
+from semtools.api.text_input import TextKeywords, TextOptions, Texts, listed
 from semtools.report import Report
 from semtools.text.concordance import Lines, alphabetical_order, concordance
 
@@ -33,8 +32,6 @@ def kwic(
     """Each place where the query occurs, with `width` words on either side."""
     refuse_unless(near is not None, "with --near", window=window)
     options, items = TextOptions(keywords), listed(inputs)
-    if is_piped(space) and any(map(is_piped, items)):
-        raise UsageError("the space and the documents cannot both be piped in; name one file")
     table = open_table(space, max_words=1) if space else None
     text = options.open(items, table.settings if table and not table.is_foreign else None)
     if not text.corpus.tokenized:

@@ -71,14 +71,16 @@ def phrases(
     )
     if not len(numbers):
         note("found no phrases; try a lower --min-count or more text")
+    # Only forms and joining need every phrase at once; the rows take a block at a time.
+    words, counts, _ = found.describe(numbers if forms or join else numbers[:0])
     if forms:
-        commonest = forms.of_phrases(encoded.tokens, *found.describe(numbers)[:2])
+        commonest = forms.of_phrases(encoded.tokens, words, counts)
         rows = Report([*_HEADER, "form"], _rows(found, numbers, scores, (forms.lexicon, commonest)))
     else:
         rows = Report(_HEADER, _rows(found, numbers, scores))
     if not join:
         return rows
-    joined = phrases_as_words(list(found.spelled(found.describe(numbers)[0])), text.settings)
+    joined = phrases_as_words(list(found.spelled(words)), text.settings)
     batches = encoded.batches()
     if joined:
         note(f"joining {counted(len(joined), 'phrase')}")

@@ -27,6 +27,7 @@ class _Claims:
     may_update: bool = False
     # Of all these files.
     inodes: set[int] = field(default_factory=set)
+    has_read_standard_input: bool = False
 
 
 _claims: ContextVar[_Claims | None] = ContextVar("claims", default=None)
@@ -79,6 +80,14 @@ def allow_update() -> None:
     """Let an NPZ output replace an NPZ input, because the result will hold all of that."""
     if claims := _claims.get():
         claims.may_update = True
+
+
+def claim_standard_input() -> None:
+    """Refuse to open it a second time, when it would seem empty."""
+    if claims := _claims.get():
+        if claims.has_read_standard_input:
+            raise UsageError("standard input can be read only once; name a file for the others")
+        claims.has_read_standard_input = True
 
 
 def check_input(name: str, status: os.stat_result, is_archive: bool = False) -> None:

@@ -18,7 +18,7 @@ import numpy as np
 import webencodings
 
 from semtools.errors import SemError, UsageError
-from semtools.formats.streams.claims import check_input
+from semtools.formats.streams.claims import check_input, claim_standard_input
 from semtools.formats.streams.header import FAILURE_MARK, declared_kind
 from semtools.runtime.pipes import is_flagged
 from semtools.runtime.spilling import MemoryBudget
@@ -68,8 +68,10 @@ class Source:
         self.name = "standard input" if path == STANDARD_INPUT else printable(path)
         self.suffix = suffix_of(path)
         self.encoding = encoding
-        if path == STANDARD_INPUT and os.isatty(0):
-            raise UsageError("no input; name a file or pipe one in (--help has examples)")
+        if path == STANDARD_INPUT:
+            claim_standard_input()
+            if os.isatty(0):
+                raise UsageError("no input; name a file or pipe one in (--help has examples)")
         self._file = _open(path)
         self._stream: IO[bytes] = self._file
         if compressed := _COMPRESSED.match(self._file.peek(10)):
