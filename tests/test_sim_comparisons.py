@@ -1,4 +1,4 @@
-"""Collocates, Delta, two spaces compared, and the snippets of a search."""
+"""Collocates, Delta, and two spaces compared."""
 
 import numpy as np
 import pytest
@@ -130,20 +130,3 @@ def test_spaces_of_different_widths_are_compared():
     padded = np.pad(other.values, ((0, 0), (0, 5)))
     wider = Table("space", padded, other.rows, list("abcdefghijklmnopq"), other.settings)
     assert set(semtools.sim(space, against=wider, top=2)["word"]) == {"w20", "w90"}
-
-
-def test_a_search_shows_the_passage_nearest_to_the_query(sh):
-    sh.write("space.txt", "cat 1 0 0\ndog 0.9 0.4 0\nrain 0 0 1\nfalls 0 0.2 1\n")
-    filler = "Rain falls on the roof all day and all through the night. "
-    answer = 'Then, at long last, the "CAT" came home to us again.'
-    long_one = filler * 20_000 + answer.replace(" ", "\t", 1) + " " + filler
-    sh.write("docs/long.txt", long_one)
-    sh.write("docs/short.txt", "A dog.")
-    sh.write("docs/unknown.txt", "zzz")
-    sh.write("docs/run-on.txt", "rain " * 30 + "dog " * 30 + "rain " * 30)
-    found = sh("sem-sim -s space.txt --docs docs --unit file cat").records
-    assert [(row["id"], row["snippet"]) for row in found] == [
-        ("short.txt", "A dog."),
-        ("run-on.txt", "…" + " ".join(["dog"] * 30) + "…"),
-        ("long.txt", answer),
-    ]

@@ -1,19 +1,23 @@
-"""`sem-sim --docs`: the documents nearest to each query."""
+"""`sem-sim --docs`: the documents that best answer each query."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+
+import numpy as np
 
 from semtools.api.text_input import TextOptions, Texts
 from semtools.corpus import corpus_of
-from semtools.embedding.documents import FOLD_IN, document_vectors, pooling_weights
-from semtools.embedding.search import nearest_documents
-from semtools.embedding.snippets import rows_by_text, snippets, with_bodies
-from semtools.errors import SemError
+from semtools.embedding.documents import FOLD_IN, CountedDocuments, Pooling, counted_documents
+from semtools.embedding.search import MATCH_SHARE, Ranking
+from semtools.embedding.snippets import snippets, with_bodies
+from semtools.errors import NoWordsError, SemError
 from semtools.report import Report
 from semtools.runtime.progress import Listener, listening, note
+from semtools.settings import Settings
 from semtools.similarity.queries import Columns, rounded, unknown_words
+from semtools.sparse.csr import stack_rows
 from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, RowFinder
-from semtools.text.tokenizer import Text
+from semtools.text.tokenizer import Text, spell_documents
 
 
 def search(
@@ -21,38 +25,55 @@ def search(
     queries: list[str],
     inputs: Texts,
     k: int,
+    by_cosine_alone: bool,
     options: TextOptions,
     check_expansion: Callable[[], None],
 ) -> Report:
     text, keys = options.open_for(space, inputs)
-    # Rare words say more of what a text is about; an LSI space has weights of its own.
-    pool = FOLD_IN if "idf" in space.row_statistics else "sif"
-    with listening(Listener()):
-        asked = list(document_vectors(Text(corpus_of(queries), text.settings), keys, space, pool))
-    answerable = [
-        (query, v) for t in asked for query, v in zip(t.rows, t.dense(), strict=True) if v.any()
-    ]
     finder = RowFinder(space, text.settings)
-    words = list(dict.fromkeys(word for query in queries for word in query.split()))
-    missing = [
-        word for word, row in zip(words, finder.rows(words), strict=True) if row == NOT_FOUND
-    ]
+    typed = list(dict.fromkeys(word for query in queries for word in query.split()))
+    unknown = [w for w, row in zip(typed, finder.rows(typed), strict=True) if row == NOT_FOUND]
+    try:
+        tokens_of = _tokens_of(typed, text.settings)
+    except NoWordsError:
+        raise SemError(unknown_words(typed or queries, finder)) from None
+    # A name that the space lacks can still be found in the documents.
+    strangers = {} if by_cosine_alone else {word: tokens_of[word] for word in unknown}
+    keys = [*keys, *dict.fromkeys(token for tokens in strangers.values() for token in tokens)]
+    with listening(Listener()):
+        blocks = counted_documents(Text(corpus_of(queries), text.settings), keys)
+        asked = stack_rows([block.counts for block in blocks], len(keys))
+    # Rare words say more of what a text is about; an LSI space has weights of its own.
+    pooling = Pooling(space, FOLD_IN if "idf" in space.row_statistics else "sif")
+    text, bodies = with_bodies(text)
+    occurs = np.zeros(len(keys), bool)
+
+    def documents() -> Iterator[CountedDocuments]:
+        for block in counted_documents(text, keys, enough=0):
+            occurs[block.counts.indices] = True
+            yield block
+
+    ranking = Ranking(asked, pooling, 0 if by_cosine_alone else MATCH_SHARE)
+    best, ids, found = ranking.best(documents(), bodies, k)
+    met = {keys[column] for column in np.flatnonzero(occurs)}
+    missing = [word for word in unknown if not met.intersection(strangers.get(word, ()))]
 
     def check() -> None:
-        if len(answerable) < len(queries):
+        if len(set(best.rows.tolist())) < len(queries):
             raise SemError(unknown_words(missing or queries, finder))
         if missing:
             note(unknown_words(missing, finder))
         check_expansion()
 
-    if not answerable:
+    if not found:
         check()
-    names, vectors = zip(*answerable, strict=True)
-    text, bodies = with_bodies(text)
-    documents = document_vectors(text, keys, space, pool)
-    best, ids, found = nearest_documents(vectors, documents, bodies, k)
-    query_rows = rows_by_text(list(names), Text(corpus_of([]), text.settings), keys)
-    sought, weights = [query_rows[row] for row in best.rows], pooling_weights(space, pool)
-    passages = snippets(found, sought, text, keys, space.dense(), weights) if found else []
-    columns: Columns = [[names[row] for row in best.rows], ids, rounded(best.scores), passages]
+    sought = [asked.between(row, row + 1).indices for row in best.rows]
+    passages = snippets(found, sought, text, keys, space.dense())
+    columns: Columns = [[queries[row] for row in best.rows], ids, rounded(best.scores), passages]
     return Report(["query", "id", "score", "snippet"], [columns], check)
+
+
+def _tokens_of(words: list[str], settings: Settings) -> dict[str, list[str]]:
+    spelled = spell_documents(Text(corpus_of(words), settings).tokens(), words_only=True)
+    lines = b"".join(batch.text for batch in spelled).decode().split("\n")[:-1]
+    return {word: line.split() for word, line in zip(words, lines, strict=True)}

@@ -130,7 +130,8 @@ def sim(
             asked = [
                 " ".join(word for block in question.answer(queries, shown)[1] for word in block[1])
             ]
-        return search(table, asked, docs, top or _USUAL_TOP, text_options, queries.check)
+        k, by_cosine_alone = top or _USUAL_TOP, measure == "cosine"
+        return search(table, asked, docs, k, by_cosine_alone, text_options, queries.check)
     if not asked and not top:
         return _whole_table(queries, row_labels, measuring.settings(table))
     return Report(*question.answer(queries, shown), queries.check)

@@ -6,6 +6,8 @@ are normalised as the corpus was. An unknown word is reported with near spelling
 others are answered, and the exit status is 1.
 
 By the cosine, a rare word must be nearer than a common one to be offered as a neighbour.
+--docs goes mostly by the query's own words, and partly by meaning; with --measure cosine, by
+meaning alone.
 
 Measures:
   cosine   of two vectors; on counts, of two PPMI rows

@@ -1,15 +1,17 @@
 """Documents as points in a space. Weights come from the space, never from other documents."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.corpus import Documents
 from semtools.errors import SemError
 from semtools.runtime.threads import background, even_parts
 from semtools.settings import text_settings
 from semtools.similarity.weights import reciprocals
+from semtools.sparse.csr import Csr
 from semtools.sparse.products import times
 from semtools.sparse.tally import DocumentCounter
 from semtools.table import Table
@@ -52,30 +54,54 @@ def pooling_weights(space: Table, pool: str) -> Array:
     return POOLS[pool](space).astype(np.float64)
 
 
+class Pooling:
+    """Turns documents' counts of a space's words into their vectors."""
+
+    def __init__(self, space: Table, pool: str) -> None:
+        self.weights, self._is_folding = pooling_weights(space, pool), pool == FOLD_IN
+        self._vectors = vectors = np.ascontiguousarray(space.dense(np.float32))
+        if self._is_folding:
+            # Words are stored as U times a power of S, and documents fold in through U itself.
+            lengths = np.sqrt(np.einsum("ij,ij->j", vectors, vectors, dtype=np.float64))
+            self._vectors = vectors / np.where(lengths, lengths, 1).astype(np.float32)
+
+    def vectors_of(self, counts: Csr) -> Array:
+        """In float32. Columns past the space's words are passed over."""
+        if counts.shape[1] > len(self.weights):
+            counts = counts.keep(counts.indices < len(self.weights))
+        weighted = counts.with_data(counts.data * self.weights[counts.indices])
+        masses = weighted.row_lengths() if self._is_folding else weighted.row_sums()
+        return (times(weighted, self._vectors) * reciprocals(masses[:, None])).astype(np.float32)
+
+
+class CountedDocuments(NamedTuple):
+    counts: Csr
+    documents: Documents
+    # In words, known or not.
+    lengths: Array
+
+
+def counted_documents(text: Text, keys: list[str], enough: int = 1) -> Iterator[CountedDocuments]:
+    """Blocks of documents by these words. Those with fewer than `enough` are named in a note."""
+    count = DocumentCounter(np.float64)
+    for rows, ends, finished, lengths in background(known_words(text, keys, enough)):
+        counts = count(rows, ends, len(keys))
+        for start, stop in even_parts(len(ends), _DOCUMENTS_A_BLOCK):
+            span = slice(start, stop)
+            yield CountedDocuments(counts.between(start, stop), finished[span], lengths[span])
+
+
 def document_vectors(
     text: Text, keys: list[str], space: Table, pool: str | None = None
 ) -> Iterator[Table]:
     """Blocks of float32 rows. A document with no known word gets zeros."""
     pool = pool or default_pool(space)
-    vectors, weights = np.ascontiguousarray(space.dense(np.float32)), pooling_weights(space, pool)
-    is_folding = pool == FOLD_IN
-    if is_folding:
-        # Words are stored as U times a power of S, and documents fold in through U itself.
-        lengths = np.sqrt(np.einsum("ij,ij->j", vectors, vectors, dtype=np.float64))
-        vectors = vectors / np.where(lengths, lengths, 1).astype(np.float32)
-    count = DocumentCounter(np.float64)
+    pooling = Pooling(space, pool)
     settings = {**text_settings(text.settings), "pool": pool}
     origin: dict[str, Any] = {"feature_kind": "pooled", "space_digest": space.digest()}
-    for rows, ends, finished, _ in background(known_words(text, keys)):
-        counts = count(rows, ends, len(vectors))
-        weighted = counts.with_data(counts.data * weights[counts.indices])
-        masses = weighted.row_lengths() if is_folding else weighted.row_sums()
-        for start, stop in even_parts(len(ends), _DOCUMENTS_A_BLOCK):
-            sums, block = times(weighted.between(start, stop), vectors), finished[start:stop]
-            pooled = (sums * reciprocals(masses[start:stop, None])).astype(np.float32)
-            labels, groups = (
-                names if any(names) else None for names in (block.labels, block.groups)
-            )
-            yield Table(
-                "features", pooled, block.ids, space.columns, settings, labels, groups, **origin
-            )
+    for counts, block, _ in counted_documents(text, keys):
+        labels, groups = (names if any(names) else None for names in (block.labels, block.groups))
+        pooled = pooling.vectors_of(counts)
+        yield Table(
+            "features", pooled, block.ids, space.columns, settings, labels, groups, **origin
+        )

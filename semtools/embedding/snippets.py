@@ -9,6 +9,7 @@ import numpy as np
 
 from semtools.arrays import Array, unit_rows
 from semtools.corpus import TextBatch, corpus_of
+from semtools.embedding.search import word_weights
 from semtools.runtime.progress import Listener, listening
 from semtools.text.tokenizer import Text
 from semtools.text.translation import known_words
@@ -37,7 +38,7 @@ def with_bodies(text: Text) -> tuple[Text, deque[bytes]]:
     return replace(text, corpus=replace(text.corpus, batches=batches())), bodies
 
 
-def rows_by_text(texts: list[str], like: Text, keys: list[str]) -> list[Array]:
+def _rows_by_text(texts: list[str], like: Text, keys: list[str]) -> list[Array]:
     """The known words of each short text, which is read as `like` is."""
     text = replace(like, corpus=replace(corpus_of(texts), tokenized=like.corpus.tokenized))
     with listening(Listener()):
@@ -46,29 +47,31 @@ def rows_by_text(texts: list[str], like: Text, keys: list[str]) -> list[Array]:
 
 
 def snippets(
-    bodies: list[bytes],
-    queries: list[Array],
-    text: Text,
-    keys: list[str],
-    vectors: Array,
-    weights: Array,
+    bodies: list[bytes], queries: list[Array], text: Text, keys: list[str], vectors: Array
 ) -> list[str]:
-    """For each body, the passage whose words come nearest to those of its query, given as rows."""
+    """For each body, the passage whose words come nearest to those of its query.
+
+    A query is places in `keys`, which may go on past the words that have vectors.
+    """
     passages = {
         body: _PASSAGE.findall(_SPACE_OR_CONTROL.sub(" ", body.decode(errors="ignore")))
         for body in dict.fromkeys(bodies)
     }
     every = [passage for own in passages.values() for passage in own]
-    rows_of = dict(zip(every, rows_by_text(every, text, keys), strict=True))
+    rows_of = dict(zip(every, _rows_by_text(every, text, keys), strict=True))
+
+    def directions(words: Array) -> Array:
+        return unit_rows(vectors.take(words, axis=0, mode="clip")) * (words < len(vectors))[:, None]
 
     def snippet(own: list[str], query: Array) -> str:
         rows = [rows_of[passage] for passage in own]
         words, places = np.unique(np.concatenate(rows), return_inverse=True)
-        cosines = unit_rows(vectors[words]) @ unit_rows(vectors[query]).T
+        cosines = np.maximum(directions(words) @ directions(query).T, words[:, None] == query)
         nearest = np.zeros((len(own), len(query)))
         np.maximum.at(nearest, np.repeat(range(len(own)), list(map(len, rows))), cosines[places])
         # Cubed, so that a word of the query counts for much more than one that is merely related.
-        return _marked(own, int((nearest**3 @ weights[query]).round(5).argmax()))
+        scores = nearest**3 @ word_weights(query, len(vectors))
+        return _marked(own, int(scores.round(4).argmax()))
 
     return [snippet(passages[body], query) for body, query in zip(bodies, queries, strict=True)]
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from itertools import repeat
+from functools import partial
 
 from semtools.text.turkish.spelling import with_small_i, without_suffixes
 
@@ -43,7 +43,7 @@ def _compatible(words: str) -> str:
     for apostrophe in APOSTROPHES[1:]:
         words = words.replace(apostrophe, "'")
     # Word by word, since one odd letter makes Python take the whole string apart.
-    normal = "\n".join(map(unicodedata.normalize, repeat("NFKC"), words.split("\n")))
+    normal = "\n".join(map(partial(unicodedata.normalize, "NFKC"), words.split("\n")))
     # A few compatibility forms expand to text with spaces in it.
     return normal.replace(" ", "_")
 
