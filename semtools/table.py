@@ -8,6 +8,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.errors import SemError
+from semtools.notebook import cell_text, html_table, import_pandas
 from semtools.runtime.memory import require_memory
 from semtools.runtime.spilling import SpillArray
 from semtools.settings import Settings, text_settings
@@ -18,7 +19,7 @@ ColumnKind: TypeAlias = Literal["documents", "classes", "other"]
 FeatureKind: TypeAlias = Literal["trajectory", "order", "pooled", "frequencies"]
 
 # The names under which files keep a table's typed fields among its settings.
-_STORED_FIELDS = ("columns", "pruned", "partial", "features", "space")
+_STORED_FIELDS = ("columns", "pruned", "filtered", "partial", "features", "space")
 
 # Rows and columns that a notebook shows.
 _SHOWN = 6
@@ -44,6 +45,8 @@ class Table:
     column_kind: ColumnKind | None = None
     # Words of the text were left out of the counts, so a word with no row may have occurred.
     is_pruned: bool = False
+    # Pairs were taken out of the counts as text, so a pair with no count may have occurred.
+    is_filtered: bool = False
     # Rows were taken out of an LSI space, so documents can no longer fold into it.
     is_partial: bool = False
     # What features measure, if that is known, and the `digest` of the space they were measured in.
@@ -82,6 +85,7 @@ class Table:
         fields = {
             "columns": self.column_kind,
             "pruned": "yes" if self.is_pruned else None,
+            "filtered": "yes" if self.is_filtered else None,
             "partial": "yes" if self.is_partial else None,
             "features": self.feature_kind,
             "space": self.space_digest,
@@ -105,6 +109,7 @@ class Table:
             settings={key: value for key, value in stored.items() if key not in _STORED_FIELDS},
             column_kind=column_kind,
             is_pruned="pruned" in stored,
+            is_filtered="filtered" in stored,
             is_partial="partial" in stored,
             feature_kind=feature_kind if is_known else None,
             space_digest=stored.get("space"),
@@ -159,10 +164,7 @@ class Table:
 
     def to_pandas(self) -> Any:
         """The values as a new DataFrame indexed by the row names; sparse if the table is."""
-        try:
-            import pandas as pd
-        except ImportError:
-            raise SemError("pandas is not installed; run: pip install pandas") from None
+        pd = import_pandas()
         if not isinstance(self.values, Csr):
             return pd.DataFrame(self.to_numpy(), self.rows, self.columns, copy=False)
         frame = pd.DataFrame.sparse.from_spmatrix(self.values.scipy(), self.rows, self.columns)
@@ -174,18 +176,12 @@ class Table:
         return f"<Table of {self._summary()}: {names}>"
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         corner = self.take(np.arange(min(len(self.rows), _SHOWN))).values
         if isinstance(corner, Csr):
             corner = corner.take_columns(np.arange(min(len(self.columns), _SHOWN))).dense()
-        number = "{:.4g}" if corner.dtype.kind == "f" else "{}"
-        lines = ["".join(f"<th>{escape(name)}</th>" for name in ["", *self.columns[:_SHOWN]])]
-        for name, values in zip(self.rows, corner[:, :_SHOWN].tolist(), strict=False):
-            cells = "".join(f"<td>{number.format(value)}</td>" for value in values)
-            lines.append(f"<th>{escape(name)}</th>{cells}")
-        body = "".join(f"<tr>{line}</tr>" for line in lines)
-        return f"<table><caption>{self._summary()}</caption>{body}</table>"
+        rows = zip(self.rows, corner[:, :_SHOWN].tolist(), strict=False)
+        body = [[name, *map(cell_text, values)] for name, values in rows]
+        return html_table(self._summary(), [["", *self.columns[:_SHOWN]], *body])
 
     def _summary(self) -> str:
         return f"{self.kind}, {len(self.rows):,} rows by {len(self.columns):,} columns"
@@ -234,6 +230,7 @@ class Table:
             text_settings(self.settings),
             column_kind="other" if self.rows == self.columns else None,
             is_pruned=self.is_pruned,
+            is_filtered=self.is_filtered,
             feature_kind="frequencies" if has_text_columns else None,
         )
 

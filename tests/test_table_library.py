@@ -42,7 +42,7 @@ def test_pandas_is_optional(monkeypatch):
 def test_it_prints_briefly(is_sparse):
     table = small(is_sparse)
     assert repr(table) == "<Table of similarities, 2 rows by 3 columns: 'a', '<b>'>"
-    assert "<tr><th>&lt;b&gt;</th><td>2</td><td>0</td><td>0</td></tr>" in table._repr_html_()
+    assert "<tr><td>&lt;b&gt;</td><td>2</td><td>0</td><td>0</td></tr>" in table._repr_html_()
     names = list(map(str, range(300)))
     large = Table("counts", Csr.of(np.eye(300, dtype=int)), names, names)
     assert len(repr(large)) < 100 and len(large._repr_html_()) < 1000

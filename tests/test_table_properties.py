@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from support import ROOT
 
 from semtools.sparse.csr import Csr
 from semtools.table import Table
@@ -43,7 +44,6 @@ def test_filtered_counts_are_not_taken_for_symmetric(sh, through):
         "sem-convert a.npz --max-words 2 --npz",
         "sem-convert a.npz --vocab list --tsv",
         "sem-convert a.npz --max-words 2 --to mtx",
-        r"sem-convert a.npz | grep -v -e ^b -e ^c -e $'\tc\t'",
     ],
 )
 def test_cut_counts_are_not_added_to_others(sh, cut):
@@ -51,6 +51,21 @@ def test_cut_counts_are_not_added_to_others(sh, cut):
     sh("sem-cooc -o a.npz", "a b a b c")
     sh(f"{cut} > cut")
     assert "may have lost counts of 'c'" in sh.fails("sem-cooc cut a.npz")
+
+
+def test_one_sided_cuts_show_in_counts_that_do_not_say_their_size(sh):
+    sh(f"grep -v ^kedi {ROOT}/tests/stored/v2/counts.tsv > cut")
+    assert "lines were taken out of cut" in sh.fails("sem-cooc cut cut")
+
+
+def test_labelled_counts_keep_their_labels_in_tsv(sh):
+    sh.write("labels", "a\tx\nb\ty, z\nc\tx\n")
+    whole = sh("sem-cooc --labels labels | tee c.npz", "a b a c b c a d").raw
+    assert sh("sem-convert c.npz | sem-convert --npz").raw == whole
+    cut = sh("sem-convert c.npz | grep -vw b | sem-convert --info")
+    assert "labels" not in dict(cut.rows) and "and so its labels" in cut.err
+    damaged = "sem-convert c.npz | sed s/packed=.../packed=/ | sem-convert"
+    assert "`packed` in its header is damaged" in sh.fails(damaged)
 
 
 def test_counts_cut_to_the_same_words_add_up(sh):

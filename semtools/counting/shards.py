@@ -149,7 +149,11 @@ def _summation(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) 
         raise SemError("the sum of these counts may pass 9e18, the largest count; scale them down")
     knows_frequencies = all(shard.knows_frequencies for shard in outlines)
     if (pruning.min_count or 1) > 1 and not knows_frequencies:
-        raise SemError("--min-count needs word frequencies, which only NPZ counts keep; use those")
+        unknown = next(shard.name for shard in outlines if not shard.knows_frequencies)
+        raise SemError(
+            f"--min-count needs word frequencies, and {unknown} has none; "
+            "give counts as sem-cooc wrote them, or use --max-words"
+        )
     weights = np.zeros(len(lexicon), np.int64 if knows_frequencies else np.float64)
     for shard in outlines:
         weights[shard.words] += shard.weights
@@ -194,6 +198,11 @@ def _summed_settings(outlines: Sequence[Outline]) -> dict[str, str]:
         )
     settings: dict[str, str] = {}
     for shard in outlines:
+        if len(outlines) > 1 and "filtered" in shard.settings:
+            raise SemError(
+                f"lines were taken out of {shard.name}, so a sum would lack their counts; "
+                "add the whole counts, and filter the sum"
+            )
         if difference := differences(first.settings, shard.settings, _MUST_AGREE):
             raise SemError(
                 f"{first.name} was counted with {difference[0]} and {shard.name} with "

@@ -16,10 +16,12 @@ _TABLE_HEADER = re.compile(r'(?:"?word1"?[\t,;]"?word2"?[\t,;])?"?\w+\[kind=(\w+
 _UNSAFE = re.compile(r'[%,;=|"\[\]\x00-\x09\x0b-\x20\x7f]')
 
 
-def with_settings(name: str, settings: Settings) -> str:
+def with_settings(name: str, settings: Settings, packed: str | None = None) -> str:
+    """`packed` goes last, as it is, however long."""
     first = [key for key in ("kind", "lang", "stem") if key in settings]
     keys = first + sorted(settings.keys() - first)
-    return f"{name}[{','.join(f'{key}={_escaped(settings[key])}' for key in keys)}]"
+    pairs = [f"{key}={_escaped(settings[key])}" for key in keys]
+    return f"{name}[{','.join([*pairs, f'packed={packed}'] if packed else pairs)}]"
 
 
 def split_settings(cell: str) -> tuple[str, dict[str, str]]:

@@ -32,6 +32,10 @@ def write_matrix_market(sink: Sink, table: Table) -> None:
 
     entries: list[tuple[str, Any]] = [("kind", table.kind), ("settings", table.stored_settings)]
     entries += [(key, name) for key in _NAMES for name in getattr(table, key) or ()]
+    if (
+        frequencies := table.row_statistics.get("frequency")
+    ) is not None and table.kind == "counts":
+        entries += [("frequency", frequency) for frequency in frequencies.tolist()]
     comment = "\n".join(f"semtools {key} {json.dumps(value)}" for key, value in entries)
     values = table.values.scipy() if isinstance(table.values, Csr) else table.values
     text = io.BytesIO()
@@ -123,9 +127,13 @@ def _named(table: Table, header: bytes) -> Table:
         return table
     [kind], [settings] = found.get("kind", []), found.get("settings", [])
     names: dict[str, Any] = {key: list(map(str, found[key])) for key in _NAMES if key in found}
-    lengths = {key: len(table.columns if key == "columns" else table.rows) for key in names}
-    if kind not in get_args(Kind) or any(len(names[key]) != lengths[key] for key in names):
+    statistics = {key: np.array(found[key], np.int64) for key in found.keys() & {"frequency"}}
+    if kind not in get_args(Kind) or any(
+        len(entries) != len(table.columns if key == "columns" else table.rows)
+        for key, entries in (names | statistics).items()
+    ):
         raise ValueError("the names in its comments do not match its size")
     values = table.dense(np.float32) if kind == "space" else table.values
     settings = {key: str(value) for key, value in settings.items()}
-    return replace(table, kind=kind, values=values, **names).with_stored_settings(settings)
+    named = replace(table, kind=kind, values=values, row_statistics=statistics, **names)
+    return named.with_stored_settings(settings)

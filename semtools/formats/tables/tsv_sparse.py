@@ -14,6 +14,7 @@ from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
 from semtools.formats.tables.cells import repeated_cell
 from semtools.formats.tables.listed_cells import ListedCells, mirrored
+from semtools.formats.tables.packed_rows import with_packed_rows
 from semtools.formats.tables.tsv_columns import (
     holds_numbers,
     parsed_columns,
@@ -77,7 +78,7 @@ def read_sparse(
     types: list[Any] = [None] * layout.width
     types[places[0]], types[places[1]], types[places[2]] = str, str, np.float64
     are_whole = kind == "counts" and settings.get("weight", "flat") == "flat"
-    lexicons, cells = (Lexicon(), Lexicon()), ListedCells(source.budget)
+    lexicons, cells, listed = (Lexicon(), Lexicon()), ListedCells(source.budget), 0
     spelled: Callable[[str], str] = str if is_ours else clean
     for columns in parsed_columns(source, layout, types, is_ours, are_counts=kind == "counts"):
         first, second, value = (columns[sorted(places).index(place)] for place in places)
@@ -87,6 +88,7 @@ def read_sparse(
             data = np.delete(data, idle)
         ids = [lexicon.intern(words) for lexicon, words in zip(lexicons, pairs, strict=True)]
         cells.append(ids[0], ids[1], whole_if_possible(data) if are_whole else data)
+        listed += int(np.count_nonzero(data))
     if not len(cells.data):
         raise source.error("it has a header and no rows; check the stage that wrote it")
     names, heads = (list(map(spelled, lexicon.words())) for lexicon in lexicons)
@@ -94,7 +96,7 @@ def read_sparse(
     rows = [
         name for name in dict.fromkeys(names + heads if is_square else names) if name or is_ours
     ]
-    heading = rows if is_square else list(dict.fromkeys(heads))
+    heading = rows if is_square else _in_order(list(dict.fromkeys(heads)))
     row_of, column_of = renumbered(names, rows), renumbered(heads, heading)
     has_blank = min(row_of.min(), column_of.min()) < 0 and any(
         min(row_of[firsts].min(), column_of[seconds].min()) < 0 for firsts, seconds, _ in cells
@@ -118,10 +120,27 @@ def read_sparse(
     if not is_ours:
         values = _both_ways(source, values)
         return Table(kind, values, rows, heading, _named_measure(value_name, values))
-    table = Table(kind, values, rows, heading).with_stored_settings(settings)
-    # Only a filter, such as head or grep, can have broken the symmetry of two-sided counts.
-    were_symmetric = kind == "counts" and "context" in settings and "side" not in settings
-    return replace(table, is_pruned=True) if were_symmetric and not table.is_symmetric else table
+    return _as_written(source, Table(kind, values, rows, heading), settings, listed)
+
+
+def _in_order(columns: list[str]) -> list[str]:
+    """Documents that were numbered go by their numbers; other columns stay as they were met."""
+    numbers = list(map(str, range(1, len(columns) + 1)))
+    return numbers if set(numbers) == set(columns) else columns
+
+
+def _as_written(source: Source, table: Table, settings: dict[str, str], listed: int) -> Table:
+    """Our table, with as much of what its header says as is true of the `listed` pairs."""
+    pairs, packed = settings.pop("pairs", ""), settings.pop("packed", None)
+    table = table.with_stored_settings(settings)
+    if pairs.isdecimal():
+        is_filtered, has_grown = listed < float(pairs), listed > float(pairs)
+    else:
+        # Only a filter, such as head or grep, can have broken the symmetry of two-sided counts.
+        were_symmetric = table.kind == "counts" and "context" in settings and "side" not in settings
+        is_filtered, has_grown = were_symmetric and not table.is_symmetric, False
+    table = with_packed_rows(source, table, packed, has_grown) if packed else table
+    return replace(table, is_pruned=True, is_filtered=True) if is_filtered else table
 
 
 def _idle_rows(source: Source, pairs: list[Spans], data: Array) -> list[int]:
