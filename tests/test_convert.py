@@ -12,6 +12,10 @@ import scipy.io
 import scipy.sparse
 from gensim.models import KeyedVectors
 
+import semtools
+from semtools.sparse.csr import Csr
+from semtools.table import Table
+
 WEKA = Path("/usr/share/java/weka.jar")
 needs_weka = pytest.mark.skipif(not WEKA.exists(), reason="needs Debian's weka")
 needs_fasttext = pytest.mark.skipif(not shutil.which("fasttext"), reason="needs Debian's fasttext")
@@ -200,3 +204,22 @@ def test_every_command_can_read_the_top_of_foreign_vectors(sh, command):
 def test_part_of_an_lsi_space_takes_no_documents(sh):
     sh("sem-cooc --columns documents | sem-embed -o lsi.npz", "a b\nb c\nc d a")
     assert "part of an LSI space" in sh.fails("sem-embed -s lsi.npz --max-words 2", "a b")
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.float32, np.float64])
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_scipy_reads_our_matrix_market_exactly(tmp_path, dtype, is_sparse):
+    values = np.array([[0, 0, 0], [1 / 3, 0, 2e9], [0, 0, 0], [7, 1e-30, 0]]).astype(dtype)
+    table = Table("counts", Csr.of(values) if is_sparse else values, list("abcd"), list("xyz"))
+    semtools.save(table, tmp_path / "t.mtx")
+    theirs = scipy.sparse.coo_array(scipy.io.mmread(tmp_path / "t.mtx")).toarray()
+    assert theirs.astype(dtype).tolist() == values.tolist()
+    semtools.save(table, tmp_path / "t.arff")
+    assert semtools.load(tmp_path / "t.arff").to_numpy().astype(dtype).tolist() == values.tolist()
+
+
+def test_what_was_not_measured_is_missing_in_arff(tmp_path):
+    semtools.save(
+        Table("features", np.array([[1, np.nan]]), ["a"], ["x", "y"]), tmp_path / "t.arff"
+    )
+    assert (tmp_path / "t.arff").read_text().endswith("1.0,?,'a'\n")

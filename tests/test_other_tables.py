@@ -1,8 +1,13 @@
 """Tables from R, Weka and scipy, and lists of pairs, with values worked out by hand."""
 
+from functools import partialmethod
+
 import numpy as np
 import pytest
 from test_fuzz import fuzz, read_table
+
+import semtools
+from semtools.formats.streams.sources import Source
 
 MATRIX = "%%MatrixMarket matrix coordinate {} general\n"
 
@@ -212,3 +217,31 @@ def test_mutated_tables_give_a_sound_table_or_a_message(tmp_path, seed):
 def test_a_bad_line_of_matrix_market_is_named(sh):
     content = MATRIX.format("integer") + "% one\n% two\n2 2 3\n1 1 1\n\n1 2 x\n2 2 1\n"
     assert "line 7" in sh.fails("sem-convert", content)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "1,red,no,?",
+        "1,red,no,?,apple,3",
+        "one,red,no,?,apple",
+        "1,pink,no,?,apple",
+        "1,'red,no,?,apple",
+        "{0 1,2}",
+        "{0 1",
+        "{-1 1}",
+        "{0 1} 2",
+    ],
+)
+def test_a_row_of_arff_that_does_not_fit_is_named(sh, row):
+    assert "line 10: this row does not match" in sh.fails("sem-convert", f"{ARFF}{{}}\n%\n{row}\n")
+
+
+@pytest.mark.parametrize("size", [7, 50, 200])
+def test_arff_is_the_same_wherever_its_blocks_end(tmp_path, monkeypatch, size):
+    rows = "% name 'a'\n+1.,red,no,?,apple % ripe?\n\n% name 'b\\'s'\n{0 .5e1,1 green,4 plum}"
+    (tmp_path / "t.arff").write_text(ARFF + rows)
+    monkeypatch.setattr(Source, "text", partialmethod(Source.text, size))
+    table = semtools.load(tmp_path / "t.arff")
+    assert (table.rows, table.labels) == (["a", "b's"], ["apple", "plum"])
+    assert table.to_numpy().tolist() == [[1, 1, 0, 0, 0], [5, 0, 1, 0, 0]]

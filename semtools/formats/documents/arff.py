@@ -4,50 +4,39 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
+import numpy as np
+
 from semtools.corpus import TextBatch
 from semtools.formats.documents.batches import row_batches
 from semtools.formats.documents.columns import find_places
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin
 from semtools.formats.streams.sources import Source
-from semtools.formats.tables.arff import (
-    MISSING,
-    class_place,
-    read_attributes,
-    read_data,
-    row_cells,
-    unquoted,
-)
+from semtools.formats.tables.arff_syntax import MISSING, class_place, open_arff, unquoted
 
 _SAMPLE_ROWS = 200
 
 
 def read_arff(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
-    lines = enumerate(source.lines(), 1)
-    attributes = read_attributes(source, lines)
+    attributes, blocks = open_arff(source)
     strings = [attribute.name for attribute in attributes if attribute.type == "text"]
     label_at, fields = class_place(attributes), reading.fields
     if label_at is not None and not fields.label:
         fields = replace(fields, label=attributes[label_at].name)
     if len(strings) == 1 and not fields.text:
         fields = replace(fields, text=strings[0])
-    width = len(attributes)
     # A sparse row leaves out each first nominal value.
     blank = [next(iter(attribute.values), "") for attribute in attributes]
 
     def rows() -> Iterator[list[str]]:
-        for line, _, tokens in read_data(source, lines):
-            if len(tokens) == width and tokens[0] != "{":
-                yield ["" if token == MISSING else unquoted(token) for token in tokens]
-                continue
-            row = blank.copy()
-            try:
-                for at, token in row_cells(tokens, width).items():
+        for block in blocks:
+            owners = block.values.attributes
+            cells = zip(owners.tolist(), block.tokens(np.arange(len(owners))), strict=True)
+            for length in block.lengths.tolist():
+                row = blank.copy()
+                for at, token in islice(cells, length):
                     row[at] = "" if token == MISSING else unquoted(token)
-            except (ValueError, IndexError):
-                problem = "this row does not match the attributes; mend it"
-                raise source.error(problem, line) from None
-            yield row
+                yield row
 
     sample = list(islice(rest := rows(), _SAMPLE_ROWS))
     names = [attribute.name for attribute in attributes]

@@ -10,15 +10,18 @@ from typing import Any, get_args
 
 import numpy as np
 
+from semtools.arrays import Array
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source, count_lines
 from semtools.formats.tables.bulk import larger_blocks
 from semtools.formats.tables.listed_cells import Cells
 from semtools.formats.tables.numbered import number_names, table_of_cells
+from semtools.formats.tables.tsv_writer import cell_lines, number_lines, row_spans
 from semtools.runtime.progress import counted
-from semtools.runtime.threads import background
+from semtools.runtime.threads import background, parallel_map
 from semtools.sparse.csr import Csr
 from semtools.table import Kind, Table
+from semtools.text.lexicon import spans_of
 
 _NAMES = ("rows", "columns", "labels", "groups")
 _BANNER = re.compile(rb"(?i)\A\s*%%?MatrixMarket")
@@ -28,19 +31,32 @@ _COMMENT = re.compile(rb"(?m)^%semtools (\w+) (.*)$")
 
 
 def write_matrix_market(sink: Sink, table: Table) -> None:
-    from scipy.io import mmwrite
-
+    """Not by scipy, which takes twice as long and holds the whole text."""
     entries: list[tuple[str, Any]] = [("kind", table.kind), ("settings", table.stored_settings)]
     entries += [(key, name) for key in _NAMES for name in getattr(table, key) or ()]
     if (
         frequencies := table.row_statistics.get("frequency")
     ) is not None and table.kind == "counts":
         entries += [("frequency", frequency) for frequency in frequencies.tolist()]
-    comment = "\n".join(f"semtools {key} {json.dumps(value)}" for key, value in entries)
-    values = table.values.scipy() if isinstance(table.values, Csr) else table.values
-    text = io.BytesIO()
-    mmwrite(text, values, comment, symmetry="general")
-    sink.write(text.getbuffer())
+    values, (height, width) = table.values, table.values.shape
+    layout, cells = ("coordinate", f" {values.cells}") if isinstance(values, Csr) else ("array", "")
+    field = "real" if values.dtype.kind == "f" else "integer"
+    lines = [f"%%MatrixMarket matrix {layout} {field} general"]
+    lines += [f"%semtools {key} {json.dumps(value)}" for key, value in entries]
+    sink.write("\n".join([*lines, f"{height} {width}{cells}", ""]).encode())
+    if not isinstance(values, Csr):
+        for column in values.T:
+            sink.write(number_lines(column, gap=b"nan"))
+        return
+    numbers = spans_of([f"{number} " for number in range(1, max(height, width) + 1)])
+
+    def block_lines(span: tuple[int, int]) -> Array:
+        block = values.between(*span)
+        rows = span[0] + block.row_of_cells()
+        return cell_lines(numbers, rows, numbers, block.indices, block.data)
+
+    for text in parallel_map(block_lines, row_spans(values)):
+        sink.write(text)
 
 
 def read_matrix_market(source: Source, limit: int | None) -> Table:

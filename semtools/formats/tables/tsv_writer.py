@@ -43,21 +43,42 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
 
 
-def _json(values: Array) -> bytes:
+def _json(values: Array, gap: bytes = b"") -> bytes:
     import orjson
 
     text = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
     has_gaps = values.dtype.kind == "f" and not np.isfinite(values).all()
-    return text.replace(b"null", b"") if has_gaps else text
+    return text.replace(b"null", gap) if has_gaps else text
 
 
-def number_rows(values: Array, delimiter: str) -> list[str]:
-    """The text of each row of a matrix, or of each number of a vector. NaN is an empty cell."""
+def number_rows(values: Array, delimiter: str, gap: bytes = b"") -> list[str]:
+    """The text of each row of a matrix, or of each number of a vector. `gap` stands for NaN."""
     if not values.size:
         return [""] * len(values)
+    text = _json(values, gap)[values.ndim : -values.ndim].decode()
     if values.ndim == 1:
-        return _json(values)[1:-1].decode().split(",")
-    return _json(values)[2:-2].decode().replace(",", delimiter).split(f"]{delimiter}[")
+        return text.split(",")
+    return text.replace(",", delimiter).split(f"]{delimiter}[")
+
+
+def number_lines(values: Array, gap: bytes = b"") -> bytes:
+    """A line for each number of a vector."""
+    return _json(values, gap)[1:-1].replace(b",", b"\n") + b"\n"
+
+
+def cell_lines(rows: Spans, firsts: Array, columns: Spans, seconds: Array, data: Array) -> Array:
+    """The bytes of a line for each cell: its row's name, its column's, and its number."""
+    text = np.empty(0, np.uint8)
+    if len(data):
+        numbers = np.frombuffer(_json(data), np.uint8)[1:]
+        text = np.empty(_cell_lines(rows, firsts, columns, seconds, numbers, text), np.uint8)
+        _cell_lines(rows, firsts, columns, seconds, numbers, text)
+    return text
+
+
+def row_spans(values: Csr) -> list[tuple[int, int]]:
+    """Stretches of rows that are worth a thread's while to write."""
+    return costed_parts(values.indptr, 4 * _BLOCK_CELLS)
 
 
 def write_columns(sink: Sink, columns: Sequence[Column], delimiter: str = "\t") -> None:
@@ -90,7 +111,7 @@ def _is_plain(column: Column) -> bool:
 def _as_lines(column: Any) -> Lines:
     if isinstance(column, Lines):
         return column
-    return Lines(_json(column)[1:-1].replace(b",", b"\n") + b"\n", len(column))
+    return Lines(number_lines(column), len(column))
 
 
 def write_header(sink: Sink, names: Sequence[str], delimiter: str = "\t") -> None:
@@ -154,13 +175,6 @@ def _write_sparse(sink: Sink, table: Table, values: Csr, delimiter: str) -> None
     is_square = table.is_square
     is_unseen = np.full(len(table.columns), not is_square)
 
-    def lines(firsts: Array, seconds: Array, data: Array) -> Array:
-        numbers = np.frombuffer(_json(data), np.uint8)[1:]
-        size = _cell_lines(rows, firsts, columns, seconds, numbers, np.empty(0, np.uint8))
-        text = np.empty(size, np.uint8)
-        _cell_lines(rows, firsts, columns, seconds, numbers, text)
-        return text
-
     def block_lines(span: tuple[int, int]) -> Array:
         block, start = values.between(*span), span[0]
         firsts, seconds, data = start + block.row_of_cells(), block.indices, block.data
@@ -170,12 +184,13 @@ def _write_sparse(sink: Sink, table: Table, values: Csr, delimiter: str) -> None
             seconds = np.insert(seconds, places, start + empty if is_square else 0)
             data = np.insert(data, places, 0)
         is_unseen[seconds] = False
-        return lines(firsts, seconds, data)
+        return cell_lines(rows, firsts, columns, seconds, data)
 
-    for text in parallel_map(block_lines, costed_parts(values.indptr, 4 * _BLOCK_CELLS)):
+    for text in parallel_map(block_lines, row_spans(values)):
         sink.write(text)
     if len(unseen := np.flatnonzero(is_unseen).astype(np.int32)):
-        sink.write(lines(np.full_like(unseen, len(table.rows) - 1), unseen, np.zeros_like(unseen)))
+        last = np.full_like(unseen, len(table.rows) - 1)
+        sink.write(cell_lines(rows, last, columns, unseen, np.zeros_like(unseen)))
 
 
 @inline
