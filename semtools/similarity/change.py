@@ -22,6 +22,8 @@ _LEAST_SHARED = 10
 # Words of like frequency are a tenth of all, within these bounds.
 _BAND_SIZES = 40, 400
 _LEAST_SPREAD = 0.01
+# Keeps a word with a near twin, such as another month, from seeming changed at the least move.
+_RIVAL_MARGIN = 0.1
 
 
 class Shared(NamedTuple):
@@ -50,25 +52,26 @@ def rows_by_key(keys: list[str], vectors: Array) -> dict[str, int]:
 def change_scores(vectors: Array, other_vectors: Array) -> Array:
     """For words in falling order of frequency: about 0 for one that changed as little as most."""
     own, other = _aligned(vectors, other_vectors)
-    clarity = (_nearest_anchor(own, other) + _nearest_anchor(other, own)) / 2
-    return _excess(squared_lengths(own - other) / 2) * clarity
+    distances = squared_lengths(own - other) / 2
+    # A vector that is mostly noise is far from every word, and not only from its own.
+    to_rival = 1 - (_nearest_anchor(own, other) + _nearest_anchor(other, own)) / 2
+    ratios = distances / (to_rival + _RIVAL_MARGIN)
+    median, high = _among_like_ranks(ratios, 0.5), _among_like_ranks(ratios, 0.9)
+    steadiness = _among_like_ranks(1 - distances, 0.5).clip(min=0)
+    return (ratios - median) / np.maximum(high - median, _LEAST_SPREAD) * steadiness
 
 
-def _excess(distances: Array) -> Array:
-    """0 for the median among words as frequent, and 1 for what a tenth of those exceed."""
-    places = np.arange(len(distances))
+def _among_like_ranks(values: Array, quantile: float) -> Array:
+    """For each word, that quantile of the values of the words that are about as frequent."""
+    places = np.arange(len(values))
     band_size = np.clip(len(places) // 10, *_BAND_SIZES)
     bands = np.array_split(places, max(len(places) // band_size, 1))
-    quantiles = np.array([np.quantile(distances[band], [0.5, 0.9]) for band in bands])
-    median, high = (np.interp(places, [band.mean() for band in bands], q) for q in quantiles.T)
-    return (distances - median) / np.maximum(high - median, _LEAST_SPREAD)
+    quantiles = [np.quantile(values[band], quantile) for band in bands]
+    return np.interp(places, [band.mean() for band in bands], quantiles)
 
 
 def _nearest_anchor(vectors: Array, others: Array) -> Array:
-    """Each word's highest cosine with another common word of the other space.
-
-    A vector that shows a meaning lies near some such word, and one that is only noise does not.
-    """
+    """Each word's highest cosine with another common word of the other space."""
 
     def nearest(start: int, stop: int) -> Array:
         cosines = vectors[start:stop] @ others[:_ANCHORS].T
@@ -80,12 +83,13 @@ def _nearest_anchor(vectors: Array, others: Array) -> Array:
 
 
 def _aligned(vectors: Array, other_vectors: Array) -> tuple[Array, Array]:
-    """Both sides as unit vectors, turned so that the first words fit best."""
+    """Both sides as unit vectors around their means, turned so that the first words fit best."""
     from scipy.linalg import orthogonal_procrustes
 
     anchors = min(len(vectors), _ANCHORS)
     width = min(vectors.shape[1], other_vectors.shape[1], anchors // _ANCHORS_A_DIMENSION)
-    own, other = (_leading(unit_rows(side), anchors, width) for side in (vectors, other_vectors))
+    sides = map(unit_rows, (vectors, other_vectors))
+    own, other = (_leading(unit_rows(side - side.mean(axis=0)), anchors, width) for side in sides)
     rotation, _ = orthogonal_procrustes(own[:anchors], other[:anchors])
     return own @ rotation, other
 
