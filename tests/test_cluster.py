@@ -275,3 +275,15 @@ def test_a_few_words_counted_elsewhere_are_near_if_they_meet(sh, method):
         ["bear", "owl", "vulture"],
         ["car", "limousine"],
     ]
+
+
+def test_blank_lines_take_no_part_in_clusters_or_maps(sh):
+    sh.write("space.txt", "cat 1 0 0 0\ndog 0.9 0.1 0 0\napple 0.8 0 0.5 0\npear 0.7 0 0.5 0\n")
+    sh.write("docs.txt", "cat\n\ndog\n\napple\nzzz\npear\n")
+    sh("sem-embed -s space.txt docs.txt -o docs.npz")
+    found = sh("sem-cluster -k 2 docs.npz")
+    assert [row[1] for row in found.rows] == list("1313232")
+    assert "3 documents with no known word, set apart as cluster 3" in found.err
+    drawn = sh("sem-plot docs.npz --kind dendrogram")
+    assert set("1234567") & {line.split()[-1] for line in drawn.out.splitlines()} == set("1357")
+    assert len(sh("sem-plot docs.npz --tsv").rows) == 7

@@ -216,3 +216,16 @@ def test_flat_tables(sh, kind):
 def test_refusals(sh, options, table, status, said):
     assert said in sh.fails(f"sem-plot {options}", table, status)
     assert not list(sh.folder.iterdir())
+
+
+def test_a_long_table_is_drawn_without_its_function_words_unless_asked(sh):
+    words = ["the", "of", *(f"w{n}" for n in range(600))]
+    sh.write("space.txt", "".join(f"{word} {n % 7} {n % 11 + 1}\n" for n, word in enumerate(words)))
+
+    def names(options):
+        drawn = sh(f"sem-plot --kind dendrogram space.txt {options}")
+        return set(drawn.out.split()) & set(words), drawn.err
+
+    shown, err = names("")
+    assert shown == set(words[2:82]) and "function words aside" in err
+    assert names("--max-words 80")[0] == set(words[:80])

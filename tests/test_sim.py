@@ -264,3 +264,13 @@ def test_a_derived_word_with_no_row_is_answered_by_its_base(sh):
     sh("sem-cooc --lang tr --stem lemma -o counts.npz", "kitap oku\ndergi oku")
     result = sh("sem-sim -s counts.npz --measure count kitapçılar")
     assert result.rows[0][:2] == ["kitapçılar", "oku"] and "kitap for kitapçılar" in result.err
+
+
+def test_function_words_are_expanded_only_on_their_own(sh):
+    space = "and 1 0\nthe 0.9 0.1\nwar 0 1\nbattle 0.1 0.9\n"
+    assert [row[1] for row in sh("sem-sim -k 1 --expand 'and war'", space).rows] == [
+        "and",
+        "war",
+        "battle",
+    ]
+    assert [row[1] for row in sh("sem-sim -k 1 --expand and", space).rows] == ["and", "the"]

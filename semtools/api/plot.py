@@ -14,6 +14,7 @@ from semtools.api.saving import PICTURE_FORMATS
 from semtools.api.table_input import Choice, Selection, TableInput, open_space, read_input
 from semtools.api.text_input import TextKeywords, TextOptions, Texts, listed
 from semtools.arrays import Array
+from semtools.clustering.clusters import blank_documents
 from semtools.errors import SemError, UsageError
 from semtools.formats.reports import read_report
 from semtools.formats.streams.sources import Source, has_piped_input
@@ -29,6 +30,7 @@ from semtools.plots.terminal import Screen
 from semtools.report import Report
 from semtools.runtime.progress import counted, note, some
 from semtools.table import Table
+from semtools.text.lookup import RowFinder
 
 TEXTS, STEPS = 6, 50
 _CELLS_A_NAME = 36
@@ -144,6 +146,9 @@ def _picture(
 
 
 def _shown(chosen: Choice, name: str, selection: Selection, screen: Screen | None) -> Choice:
+    if (is_blank := blank_documents(chosen.table, chosen.rows)).any():
+        note(f"leaving out {counted(int(is_blank.sum()), 'document')} with no known word")
+        chosen = chosen.at(np.flatnonzero(~is_blank))
     kind, size = KINDS[name], len(chosen.rows)
     whole, part = kind.whole, kind.part
     is_documents = holds_documents(chosen.table)
@@ -162,8 +167,15 @@ def _shown(chosen: Choice, name: str, selection: Selection, screen: Screen | Non
         note(f"showing {part} of {size:,} rows, evenly spaced; choose others with --vocab")
         return chosen.at(np.arange(part) * size // part)
     which = f"first {part}" if chosen.table.is_foreign else f"{part} most frequent"
-    note(f"showing the {which} of {size:,} words; choose with --max-words, --vocab or --labels")
-    return chosen.at(np.arange(part))
+    places, aside = np.arange(size), ""
+    if not selection.has_lists:
+        # They would fill the picture, and are much the same in any corpus.
+        major = places[~np.isin(chosen.rows, RowFinder(chosen.table).function_rows)]
+        if len(major) >= part and major[part - 1] >= part:
+            places, aside = major, ", function words aside"
+    way_out = "choose with --max-words, --vocab or --labels"
+    note(f"showing the {which} of {size:,} words{aside}; {way_out}")
+    return chosen.at(places[:part])
 
 
 def _paths(

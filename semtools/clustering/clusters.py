@@ -8,12 +8,25 @@ from semtools.arrays import Array
 from semtools.clustering.hierarchy import cut, merge_tree
 from semtools.clustering.kmeans import kmeans, normalised
 from semtools.geometry import squared_distances
+from semtools.table import Table
 
 _MOST_SUGGESTED = 100
 _MOST_TRIED = 12
 _SAMPLE, _TEXTS_SAMPLED = 400, 1000
 # The mean silhouette from which clusters count as plainly apart.
 _CLEAR = 0.4
+
+
+def blank_documents(table: Table, rows: Array) -> Array:
+    """Which rows are documents with no known word, such as blank lines, unless nearly all are.
+
+    They lie far from all others, and would draw a cluster or a map's axis to themselves.
+    """
+    if table.feature_kind == "pooled":
+        is_blank = np.count_nonzero(table.dense(), axis=1)[rows] == 0
+        if np.count_nonzero(~is_blank) > 1:
+            return is_blank
+    return np.zeros(len(rows), bool)
 
 
 def renumbered(clusters: Array) -> Array:

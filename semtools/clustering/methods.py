@@ -1,11 +1,19 @@
 """From a table to clusters. To add a method, give it an entry in METHODS."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
+
+import numpy as np
 
 from semtools.arrays import Array
-from semtools.clustering.clusters import renumbered, suggested_authors, suggested_count
+from semtools.clustering.clusters import (
+    blank_documents,
+    renumbered,
+    suggested_authors,
+    suggested_count,
+)
 from semtools.clustering.communities import holds_ties, neighbour_communities, tie_communities
 from semtools.clustering.hierarchy import cut
 from semtools.clustering.kmeans import kmeans
@@ -71,6 +79,14 @@ def cluster(task: Task, method: str) -> Array:
     """Each row's cluster, numbered from 1."""
     if len(task.rows) < 2:
         raise SemError("there is only one row, and nothing to group it with; give more")
+    if (is_blank := blank_documents(task.table, task.rows)).any():
+        labels = task.labels and list(compress(task.labels, ~is_blank))
+        others = cluster(replace(task, rows=task.rows[~is_blank], labels=labels), method)
+        blanks = counted(int(is_blank.sum()), "document")
+        note(f"{blanks} with no known word, set apart as cluster {others.max() + 1}")
+        clusters = np.full(len(is_blank), others.max() + 1)
+        clusters[~is_blank] = others
+        return clusters
     if task.clusters and task.clusters > len(task.rows):
         raise SemError(f"{len(task.rows):,} rows cannot make {task.clusters:,} clusters; lower -k")
     clusters = renumbered(METHODS[method].group(task))

@@ -12,8 +12,7 @@ from semtools.similarity.neighbours import top
 from semtools.sparse.algebra import product, transposed
 from semtools.sparse.csr import Csr, Rows, stack_rows
 from semtools.sparse.products import times
-from semtools.text.lookup import RowFinder, settings_of
-from semtools.text.rules import builtin_stop_words
+from semtools.text.lookup import RowFinder
 
 
 class SecondOrder(Measure):
@@ -98,13 +97,9 @@ class Overlap(Measure):
 
     @cached_property
     def _is_stop_word(self) -> Array:
-        words = self.parameters.stop_words
-        if words is None:
-            # If the corpus had a stop list, those words are gone already.
-            lang, has_list = settings_of(self.table)["lang"], "stopwords" in self.table.settings
-            words = [] if has_list else builtin_stop_words(lang).split("\n")
+        words, finder = self.parameters.stop_words, RowFinder(self.table)
         is_stop_word = np.zeros(len(self.table.rows) + 1, bool)
-        is_stop_word[RowFinder(self.table).rows(words)] = True
+        is_stop_word[finder.function_rows if words is None else finder.rows(words)] = True
         return is_stop_word
 
     def _lists(self, rows: Array) -> Csr:

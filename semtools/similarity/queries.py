@@ -90,11 +90,16 @@ class Queries:
         """Each word, then those of its neighbours that are not already part of the answer."""
         _, firsts = np.unique(self.rows[self._found], return_index=True)
         places = self._found[np.sort(firsts)]
+        # The neighbours of `and` would add nothing to a query that has other words.
+        minor = self._finder.function_rows
+        minor = minor[:0] if np.isin(self.rows[places], minor).all() else minor
 
         def blocks() -> Iterator[Columns]:
             seen = self.rows[places]
             for typed, row in zip(self._typed(places), self.rows[places, None], strict=True):
                 yield self._offered([typed], row, row, self.measure.pairs(row, row))
+                if row[0] in minor:
+                    continue
                 [best] = self.measure.neighbours(row, k, self.among)
                 is_new = ~np.isin(best.columns, seen) & (best.scores > 0)
                 seen, new = np.append(seen, best.columns), Ranked(*(part[is_new] for part in best))

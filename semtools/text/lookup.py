@@ -13,7 +13,7 @@ from semtools.runtime.progress import counted, note, some
 from semtools.settings import Settings, text_settings
 from semtools.table import Table
 from semtools.text.normalize import fold_each
-from semtools.text.rules import JOINER, WordRules, guessed_settings
+from semtools.text.rules import JOINER, WordRules, builtin_stop_words, guessed_settings
 
 NOT_FOUND = -1
 # Marks a stem, as linguists do, so that it is not stemmed again.
@@ -125,6 +125,15 @@ class RowFinder:
     def is_stop_word(self, word: str) -> bool:
         """Whether the word was dropped from the text that the table was made of."""
         return self.rules.drops(word)
+
+    @cached_property
+    def function_rows(self) -> Array:
+        """The rows of the language's function words, unless it has no list or one was applied."""
+        with suppress(SemError):
+            if "stopwords" not in self.rules.settings:
+                rows = self.rows(builtin_stop_words(self.rules.lang).split("\n"))
+                return rows[rows != NOT_FOUND]
+        return np.empty(0, np.int64)
 
     def listed_rows(self, words: Sequence[str], option: str) -> Array:
         """Like `rows`, for a list that a user gave: reports what is missing.
