@@ -4,8 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import as_lines, random_documents
 
+import semtools
 from semtools.similarity.neighbours import top
 from semtools.sparse.csr import Csr
+from semtools.table import Table
 
 SPACE = "word\tx\ty\tz\nkedi\t1\t0\t0\nköpek\t3\t4\t0\nelma\t0\t0\t2\nkuş\t1\t1\t1\n"
 DOCUMENTS = random_documents(4, documents=40, words=30, longest=8)
@@ -274,3 +276,11 @@ def test_function_words_are_expanded_only_on_their_own(sh):
         "battle",
     ]
     assert [row[1] for row in sh("sem-sim -k 1 --expand and", space).rows] == ["and", "the"]
+
+
+def test_a_power_of_a_large_full_table_is_exact():
+    counts = np.random.default_rng(0).integers(0, 4, (300, 300))
+    words = [f"w{n}" for n in range(300)]
+    table = Table("counts", Csr.of(counts), words, words, {})
+    found = semtools.sim(table, measure="order", order=3)
+    assert np.array_equal(found.to_numpy(), counts @ counts @ counts)

@@ -11,7 +11,7 @@ from semtools.similarity.base import Measure
 from semtools.similarity.neighbours import top
 from semtools.sparse.algebra import product, transposed
 from semtools.sparse.csr import Csr, Rows, stack_rows
-from semtools.sparse.products import times
+from semtools.sparse.products import wide_times
 from semtools.text.lookup import RowFinder
 
 
@@ -68,7 +68,7 @@ class Order(Measure):
         first = power = self.word_counts().take_rows(rows).dense(np.float64)
         with np.errstate(over="ignore", invalid="ignore"):
             for _ in range(self.parameters.order - 1):
-                power = times(self._transposed, power.T).T
+                power = wide_times(self._transposed, power.T).T
         if not np.isfinite(power).all():
             raise SemError("these counts to that power pass 1e308; lower --order")
         return first, np.ascontiguousarray(power)

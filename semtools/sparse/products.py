@@ -20,8 +20,8 @@ _PARTS_A_JOB = 8
 _CACHE_LINE = 64
 _AHEAD = 24
 # Dense arithmetic multiplies zeros too, but so much faster that it wins on rows this full.
-_BLAS_SHARE, _LANES_SHARE = 0.08, 0.05
-_DENSE_COLUMNS_A_STEP = 2048
+_BLAS_SHARE, _LANES_SHARE, _FULL_SHARE = 0.08, 0.05, 0.3
+_DENSE_COLUMNS_A_STEP, _DENSE_CELLS_A_STEP = 2048, 1 << 22
 
 
 def times(matrix: Csr, block: Array) -> Array:
@@ -43,6 +43,15 @@ def times(matrix: Csr, block: Array) -> Array:
             return sums
         product[:, first:last] = sums[:, : last - first]
     return product
+
+
+def wide_times(matrix: Csr, block: Array) -> Array:
+    """`times`, by BLAS if the block is wide and the matrix full, which may move the last digit."""
+    height, width = matrix.shape
+    if block.shape[1] < 8 * LANES or matrix.cells < _FULL_SHARE * height * width:
+        return times(matrix, block)
+    parts = even_parts(height, _DENSE_CELLS_A_STEP // width)
+    return np.concatenate([matrix.between(*part).dense() @ block for part in parts])
 
 
 def times_by(block: Array) -> Callable[[Csr], Array]:
