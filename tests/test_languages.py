@@ -26,6 +26,9 @@ def language_of(text):
         ("Uşaqlar bağçada oynayarkən yağış başladı və hamı sinfə qayıtdı.", "az"),
         ("cocuklar bahcede oynarken yagmur basladi ve hepsi sinifa dondu", "tr"),
         ("köpek süt içti", "tr"),
+        ("kediler geldi", "tr"),
+        ("Ankara'da kar", "tr"),
+        ("solar panel data", "en"),
     ],
 )
 def test_languages_are_told(text, expected):

@@ -86,7 +86,7 @@ def test_other_languages(sh):
 
 
 def test_header_carries_the_settings(sh):
-    settings = f"lang=tr,stem=lemma,rules=2,stemmer=3-simplemma-{version('simplemma')}"
+    settings = f"lang=tr,stem=lemma,rules=3,stemmer=4-simplemma-{version('simplemma')}"
     expected = f"id\tlabel\ttokens[{settings}]\n1\t\tışık\n"
     assert sh("sem-tokenize --stem lemma", "ışıklar").out == expected
 
@@ -150,7 +150,7 @@ def test_tokenising_first_changes_nothing(sh, sample, options, command):
 
 def spelled(path, chunk_bytes, **more):
     corpus = read_corpus(document_files([str(path)]), ReadOptions(chunk_bytes=chunk_bytes))
-    batches = Text(corpus, {"lang": "tr", "rules": "2", **more}).tokens(forgetful=True)
+    batches = Text(corpus, {"lang": "tr", "rules": "3", **more}).tokens(forgetful=True)
     return b"".join(batch.text for batch in spell_documents(batches, words_only=False))
 
 

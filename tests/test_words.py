@@ -1,6 +1,7 @@
 """What a word is: apostrophes, casing, web text, numbers, and the versions of these rules."""
 
 import re
+from importlib.metadata import version
 
 import pytest
 from hypothesis import given, settings
@@ -27,6 +28,13 @@ def spelled(text, lang, plain=True, **more):
         ("PARIS FITCH SARISIN KATI", "paris fitch sarısın katı"),
         ("COVID Covid IMF Instagram KIRMIZI ISPARTA", "covid covid imf instagram kırmızı ısparta"),
         ("FIFA CIA FBI MADRID TWITTER UNICEF XVI", "fifa cia fbi madrid twitter unicef xvi"),
+        ("HAGI HAMILTON VINTAGE HARRIS KIRBY API", "hagi hamilton vintage harris kirby api"),
+        ("KIBLE ALIYO SINIFSAL MAYIS BASKI RAGIP", "kıble alıyo sınıfsal mayıs baskı ragıp"),
+        ("I don't, it's Ali'm McDonald's", "i don't it's ali mcdonald"),
+        (
+            "Ltd.Şti.'nin S&P'ye Prof.Dr.Ak :D oh:ddd ;P Not:Dün",
+            "ltd.şti s&p prof dr ak oh not dün",
+        ),
         ("Irak Iraq Islak Islam Isı ISIS Istanbul", "ırak iraq ıslak islam ısı isis istanbul"),
         ("SOYKIRIM KIYMET ŞANLIURFA YAPIYOR MI", "soykırım kıymet şanlıurfa yapıyor mı"),
         ("Kur'an'ı O'Connor \"Çalıkuşu\"nun A.Ş.'nin", "kur'an o'connor çalıkuşu a.ş"),
@@ -37,7 +45,7 @@ def spelled(text, lang, plain=True, **more):
         ("bak https://t.co/Ab3 ya da ali@example.com", "bak ya da"),
         ("www.bel.tr'den pic.twitter.com/x1 @ayşe_k'ye a.b+c@x.edu.tr son", "son"),
         ("g&uuml;zel &amp; iyi<br>", "güzel iyi"),
-        ("T&amp;uuml;rk&#39;&uuml;n &#x131;rk&#10;&lt;b&gt;AT&T; R&amp;D;", "türk ırk at t r d"),
+        ("T&amp;uuml;rk&#39;&uuml;n &#x131;rk&#10;&lt;b&gt;AT&T; R&amp;D;", "türk ırk at&t r&d"),
         ("<a href='x y'>bir</a><!-- gizli not --><br />iki <3", "bir iki 3"),
         ("a<b ve c>d, 3 @ 5, amig@s", "a b ve c d 3 5 amig s"),
         ("\x1b[1;32myeşil\x1b[0m ot", "yeşil ot"),
@@ -53,6 +61,20 @@ def test_a_link_or_a_suffix_leaves_sentences_as_they_are():
     text = "Kaya A.Ş.'nin Ankara şubesi x.com/a?b=1. Yeni e@x.org.Son"
     expected = "kaya a.ş <,> ankara şubesi <.> yeni <.> son"
     assert spelled(text, "tr", plain=False) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A Ph.D. in C++, an M.SC. in c#.", "a ph.d <,> in c++ <,> an m.sc <,> in c# <.>"),
+        ("AT&T's R&D S&P500 rock&roll 1&2 A& b", "at&t's r&d s&p500 rock <,> roll 1 <,> 2 a <,> b"),
+        ("C+D a++ C#m Ph.Do Ph. D", "c <,> d a <,> c <,> m ph <.> do ph <.> d"),
+        ("Maj. Roe v. Wade, p. 12. So", "maj <,> roe v <,> wade <,> p <,> 12 <.> so"),
+        ("IŞIK Ankara'da Erdoğan's Qur'an ma'am", "ışık ankara erdoğan's qur'an ma'am"),
+    ],
+)
+def test_english_with_marks_in_its_words(text, expected):
+    assert spelled(text, "en", plain=False) == expected
 
 
 @pytest.mark.parametrize(
@@ -95,7 +117,8 @@ PIECES = "ığ I a nin com www <b> < > = @ . / :// ' \" ) & ; # amp - 😍 🏽 
 
 @settings(max_examples=150)
 @given(
-    st.lists(st.sampled_from([*PIECES.split(" "), " "]), max_size=25), st.sampled_from(["tr", "it"])
+    st.lists(st.sampled_from([*PIECES.split(" "), *"C+:D ", "Ph"]), max_size=25),
+    st.sampled_from(["tr", "it"]),
 )
 def test_any_text_gives_whole_tokens_in_one_document(pieces, lang):
     tokens = spelled("söz " + "".join(pieces), lang, plain=False).split(" ")
@@ -108,8 +131,8 @@ def test_long_words_and_heaps_of_accents_are_cut():
 
 
 def test_queries_are_read_like_the_text():
-    counts = semtools.cooc(['"Çalıkuşu"nun #maç COVID A.Ş. ışık'], window=9)
-    queries = ['"Çalıkuşu"nun', "#maç", "COVID'in", "A.Ş.'nin"]
+    counts = semtools.cooc(['"Çalıkuşu"nun #maç COVID A.Ş. ışık C++ Ph.D.'], window=9)
+    queries = ['"Çalıkuşu"nun', "#maç", "COVID'in", "A.Ş.'nin", "C++", "Ph.D."]
     found = semtools.sim(counts, queries, measure="count", top=1).to_pandas()
     assert list(found["query"]) == queries
 
@@ -117,7 +140,7 @@ def test_queries_are_read_like_the_text():
 def test_versions_are_recorded(sh):
     sh("sem-cooc --stem snowball | sem-embed -d 2 -o s.npz", "the cats saw dogs and birds")
     about = dict(sh("sem-convert --info s.npz").rows)
-    assert about["rules"] == "2" and re.fullmatch(r"pystemmer-[\d.]+", about["stemmer"])
+    assert about["rules"] == "3" and re.fullmatch(r"pystemmer-[\d.]+", about["stemmer"])
 
 
 def test_files_without_versions_keep_their_own_rules(sh):
@@ -130,12 +153,52 @@ def test_text_is_not_added_to_counts_of_other_rules(sh):
     error = sh.fails(f"sem-cooc {STORED}/counts.npz -", "kedi köpek")
     assert "other token rules (rules=1" in error and "count all the text again" in error
     sh("sem-cooc -o new.npz", "kedi köpek")
-    sh("sem-convert new.npz | sed 's/,rules=2//' > old.tsv")
-    assert re.search("rules=2.*rules=1", sh.fails("sem-cooc new.npz old.tsv"))
+    sh("sem-convert new.npz | sed 's/,rules=3//' > old.tsv")
+    assert re.search("rules=3.*rules=1", sh.fails("sem-cooc new.npz old.tsv"))
     sh("sem-cooc --stem snowball --tsv | sed 's/pystemmer-/pystemmer-0./' > s.tsv", "a cat")
     assert "stemmer=pystemmer-0." in sh.fails("sem-cooc s.tsv -", "a cat")
-    newer = "id\tlabel\ttokens[lang=tr,stem=none,rules=3]\n1\t\tkedi köpek\n"
+    newer = "id\tlabel\ttokens[lang=tr,stem=none,rules=4]\n1\t\tkedi köpek\n"
     assert "newer token rules" in sh.fails("sem-cooc", newer)
+
+
+def test_a_listed_abbreviation_is_found_with_its_last_point():
+    assert semtools.cooc(["a Ph.D. in the U.S."], vocab=["Ph.D.", "U.S."]).rows == ["ph.d", "u.s"]
+
+
+RULES_2 = f"rules=2,stemmer=3-simplemma-{version('simplemma')}"
+
+
+def counts_by_rules_2(sh, lang, text):
+    """Words on which the versions agree, under the header that release 0.2.0 gave them."""
+    counts = sh(f"sem-cooc --lang {lang} --stem lemma -w 1 --tsv", text).out
+    sh.write("old.tsv", re.sub(r"rules=3,stemmer=[\w.-]+", RULES_2, counts))
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "words"),
+    [
+        ("tr", "HAGI Döne belirten hâlinde Ph.D. don't :D", "hagı dön belir hâlinde ph d don"),
+        ("en", "felt Americans AT&T C++ Ankara'da", "felt americans at t c ankara'da"),
+    ],
+)
+def test_text_is_added_to_older_counts_by_their_own_rules(sh, lang, text, words):
+    counts_by_rules_2(sh, lang, "x y")
+    added = sh("sem-cooc old.tsv - --tsv", text)
+    assert RULES_2 in added.out and "may differ" not in added.err
+    assert {word for word, _ in added.cells} == {"x", "y", *words.split()}
+
+
+def test_tokens_and_shards_of_rules_2_and_3_meet(sh):
+    counts_by_rules_2(sh, "tr", "kedi süt köpek")
+    sh("sem-cooc --stem lemma -w 1 -o new.npz", "kediler süt şekeri")
+    for shards in ("old.tsv new.npz", "new.npz old.tsv"):
+        both = sh(f"sem-cooc {shards} --tsv")
+        assert both.cells["kedi", "süt"] == 2 and "rules=3,stemmer=4" in both.out
+        assert "made with rules=2" in both.err and "a few may differ" in both.err
+    sh.write("stop.txt", "ve\n")
+    embed, text = f"sem-embed -s {STORED}/../v2/space.npz --tsv", "kediler ve köpek"
+    piped = sh(f"sem-tokenize --stem lemma --stopwords stop.txt | {embed}", text)
+    assert piped.rows == sh(embed, text).rows and "a few may differ" in piped.err
 
 
 def test_upper_case_turkish_comes_back(data):

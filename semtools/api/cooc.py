@@ -15,7 +15,7 @@ from semtools.api.text_input import (
     Texts,
     file_names,
     listed,
-    require_current_rules,
+    require_known_rules,
 )
 from semtools.counting.contexts import COLUMNS, CONTEXTS, count_text
 from semtools.counting.job import CountOptions
@@ -118,7 +118,7 @@ def _count_here(
             texts, like, "the counts", opened=opened, html_lists=is_html, labels=labels
         )
         if like is not None and not text.corpus.tokenized:
-            require_current_rules(like)
+            require_known_rules(like)
         text = text.with_terms(pruning.terms)
         if like is None:
             return count_text(text, counting, pruning, budget)

@@ -228,7 +228,7 @@ def _relabelled(text: Text, labels: Callable[[Documents], list[str]]) -> Iterato
 
 
 def _contrasted(text: Text, name: str, reference: Text) -> Text:
-    if text.corpus.tokenized != reference.corpus.tokenized:
+    if bool(text.corpus.tokenized) != bool(reference.corpus.tokenized):
         raise SemError("only one of the input and --against is tokenised; give both alike")
     batches = chain(
         _relabelled(text, lambda documents: [name] * len(documents)),

@@ -24,6 +24,7 @@ from semtools.settings import (
     Settings,
     as_list,
     differences,
+    note_versions,
     text_settings,
 )
 from semtools.table import Table
@@ -79,8 +80,8 @@ def is_piped(item: object) -> bool:
     return isinstance(item, os.PathLike) and os.fspath(item) == STANDARD_INPUT
 
 
-def require_current_rules(counts: Settings) -> None:
-    """Refuse to add raw text to counts whose words were made by other rules than today's."""
+def require_known_rules(counts: Settings) -> None:
+    """Refuse raw text that cannot be read and stemmed as the text of these counts was."""
     if difference := differences(counts, with_versions(counts), VERSIONS):
         raise SemError(
             f"the counts were made by other token rules ({difference[0]}) than new text would be "
@@ -189,6 +190,7 @@ class TextOptions:
                     f"{side} {difference[0]} but {owner} was made with {difference[1]}; "
                     "give raw text and leave the options out"
                 )
+        note_versions(tokenized or like, like)
         return _merged(like, given)
 
     def _on_top_of(self, done: Settings) -> Settings:

@@ -20,7 +20,41 @@ _WHOLE = """according ai aids alps bacterium bare bates bayer beings ca cal capi
     measles meeting na nam opera painting parsons pending propeller quoth reed rhodes sanders
     shilling slang sox spade span staid stocking stranger swank ta tangier tanner tis trousers
     united ur us wales weed wicked"""
-_LEMMAS = {entry.split(":")[0]: entry.split(":")[-1] for entry in f"{_IRREGULAR} {_WHOLE}".split()}
+
+# What lemma rules 4 added. The dictionary has these forms as words of their own, or not at all.
+_MORE_FORMS = """acting:act asses:ass backing:back beating:beat belonging:belong bent:bend
+    bidding:bid bigger:big borrowing:borrow breathing:breathe breeding:breed britons:briton
+    broke:break burning:burn buying:buy casting:cast clipping:clip closer:close closing:close
+    coping:cope costing:cost crossing:cross cutting:cut danes:dane doubling:double dressing:dress
+    drowning:drown elders:elder ending:end feeding:feed felt:feel filing:file filling:fill
+    finding:find fitting:fit flooding:flood folding:fold following:follow forging:forge
+    freezing:freeze gathering:gather greeks:greek handling:handle harvesting:harvest heading:head
+    healing:heal hunting:hunt iraqis:iraqi israelis:israeli laid:lay laying:lay lays:lay lives:life
+    living:live mapping:map midwives:midwife mongols:mongol piercing:pierce plugins:plugin
+    poles:pole proving:prove rejoicing:rejoice remains:remain sales:sale sampling:sample scots:scot
+    scraping:scrape serving:serve shook:shake smoking:smoke splitting:split striving:strive
+    teeth:tooth testes:testis thieves:thief thought:think tracing:trace trading:trade turks:turk
+    won:win writing:write"""
+# The dictionary respells or spells out these, or takes them for forms of a rarer word.
+_MORE_WHOLE = """annals auspices bellows belongings bespoke brahmin caiman cairns carat centimetre
+    cos customs defence dice dont edwards em endings faeces feb findings gamer graffiti hagrid
+    handmade hasta hippie indies innings junkie kilometre kudos landlocked makin media messrs
+    millimetre mises mohammad muhammed neighborhood nightie oct og outdated outgoing popup
+    proceedings sep sept somber sophisticated statistics surroundings thine thyself tidings til
+    trivia wifi wo writings"""
+# Peoples, agents and measures, whose plurals the dictionary often lacks.
+_REGULAR_PLURAL = re.compile(
+    r"(.{2,}(?<!orl)(ian|[ce]an|(?<=...)[mpt]an|ist|ite|[io]id|ator|hood|ment)"
+    r"|.*(met|lit)re|gamer|popup)s"
+)
+
+
+def _pairs(entries: str) -> dict[str, str]:
+    return {entry.split(":")[0]: entry.split(":")[-1] for entry in entries.split()}
+
+
+_LEMMAS = {3: _pairs(f"{_IRREGULAR} {_WHOLE}")}
+_LEMMAS[4] = _LEMMAS[3] | _pairs(f"{_MORE_FORMS} {_MORE_WHOLE}")
 
 # No inflection: an abbreviation, an ordinal, an adverb, an adjective in -al.
 _UNINFLECTED = re.compile(r"[^aeiouy]{1,2}|[^aeiouy]*[^aeiouys]|.{3,}(th|ly|al)")
@@ -50,15 +84,19 @@ _TRUE_ENDINGS = (
 )
 
 
-def english_lemma(word: str, dictionary: "Dictionary", look_up: Callable[[str], str]) -> str:
+def english_lemma(
+    word: str, dictionary: "Dictionary", look_up: Callable[[str], str], version: int
+) -> str:
     """The lemma of a folded word. `look_up` gives simplemma's."""
     # A contraction is two words, and cutting `isn't` to `be` would lose the negation.
     word = word.removesuffix("'s") or word
-    if word in _LEMMAS:
-        return _LEMMAS[word]
+    if word in _LEMMAS[version]:
+        return _LEMMAS[version][word]
     is_spelled = word.replace("-", "").isalpha()
     if not is_spelled or _UNINFLECTED.fullmatch(word) or _NEGATED_PARTICIPLE.fullmatch(word):
         return word
+    if version >= 4 and _REGULAR_PLURAL.fullmatch(word):
+        return word[:-1]
     lemma = look_up(word)
     if lemma == word or lemma.endswith(_TRUE_ENDINGS):
         return lemma

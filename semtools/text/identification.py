@@ -12,6 +12,7 @@ from typing import Any
 from semtools.corpus import Corpus, TextBatch
 from semtools.runtime.progress import note
 from semtools.text.languages import language_name, stop_list
+from semtools.text.turkish.spelling import is_suffix
 
 # The language is told from this many excerpts of about this length, spread over the text.
 EXCERPTS = 40
@@ -25,6 +26,12 @@ _TURKISH_LETTER = re.compile("[ığşİĞŞ]")
 _PLAINLY_TURKISH, _PLAINLY_ENGLISH = 0.1, 0.25
 _FOREIGN_LETTER = re.compile("[^a-zA-ZçğıöşüâîûÇĞİÖŞÜÂÎÛ]")
 _MOST_FOREIGN = 0.05
+_NOT_TURKISH = re.compile("[qwx]|^[^aeiouçşöüıİ]{2}|[cpt]h|ck|e[ae]|o[ou]|[bcdg]$|[^aeiouöüı]y$")
+_TURKISH_ENDING = re.compile(
+    "..(l[ae]r[iae]|[aou].{0,2}lar|[ei].{0,2}[^l]ler|[iu]yor|m[ae]k$|[ae]c[ae]k|[iu](nd[ae]n?|d[ae]n)$"
+    "|[dt][iu][mk]?$|[aou].{0,2}[dt]an?$|s?[iu]n[iu]n?$|l[iu]k$|s[iu]z$|[^e]s[iu]$)"
+)
+_AFTER_APOSTROPHE = re.compile(r"(?<=\w{3}['’])\w{2,}")
 # Fewer words than this, all in ASCII, say too little to the model.
 _FEWEST_WORDS = 6
 _LEAST_PROBABILITY = 0.6
@@ -42,14 +49,21 @@ def _function_words(lang: str) -> frozenset[str]:
 
 
 def turkish_or_english(text: str) -> str:
-    """`tr` if more of the words look Turkish than look like anything else; otherwise `en`."""
+    """`tr` if more of the words look Turkish than look like anything else; otherwise `en`.
+
+    Where letters and function words say nothing, as in `kediler geldi`, sounds and endings decide.
+    """
     turkish, english = _function_words("tr"), _function_words("en")
-    balance = 0
-    for word in _words(text):
+    balance, words = 0, _words(text)
+    for word in words:
         if word.lower() in english or _FOREIGN_LETTER.search(word):
             balance -= 1
         elif word.lower() in turkish or not word.isascii():
             balance += 1
+    if not balance:
+        balance = sum(map(is_suffix, _AFTER_APOSTROPHE.findall(text)))
+        for word in map(str.lower, words):
+            balance += -1 if _NOT_TURKISH.search(word) else bool(_TURKISH_ENDING.search(word))
     return "tr" if balance > 0 else "en"
 
 
@@ -80,23 +94,24 @@ def _model() -> Any:
     return model
 
 
-def _modelled_language(words: list[str]) -> str:
-    text, distinct = " ".join(words), {word for word in words if len(word) > 1}
-    if text.isascii() and len(distinct) < _FEWEST_WORDS:
+def _modelled_language(text: str) -> str:
+    words = _words(text)
+    bare, distinct = " ".join(words), {word for word in words if len(word) > 1}
+    if bare.isascii() and len(distinct) < _FEWEST_WORDS:
         return turkish_or_english(text)
-    lang, probability = _model().classify(text)
-    if probability >= _LEAST_PROBABILITY or not re.search("[a-zA-Z]", text):
+    lang, probability = _model().classify(bare)
+    if probability >= _LEAST_PROBABILITY or not re.search("[a-zA-Z]", bare):
         return lang
     return UNDETERMINED if len(distinct) >= _PLENTY_OF_WORDS else turkish_or_english(text)
 
 
 def language_shares(excerpts: Sequence[str]) -> list[tuple[str, float]]:
     """The languages of these excerpts, each with its share of them, the commonest first."""
-    found = [(_plain_language(words), words) for words in map(_words, excerpts) if words]
+    found = [(_plain_language(words), text) for text in excerpts if (words := _words(text))]
     votes = Counter(lang for lang, _ in found if lang)
-    others = [words for lang, words in found if not lang]
+    others = [text for lang, text in found if not lang]
     if not found or len(others) > max(votes.values(), default=0):
-        votes[_modelled_language(list(chain(*others)))] += len(others) or 1
+        votes[_modelled_language(" ".join(others))] += len(others) or 1
     return [(lang, count / max(len(found), 1)) for lang, count in votes.most_common()]
 
 

@@ -47,6 +47,15 @@ _ABBREVIATIONS = {
     "jan feb mar apr jun jul aug sep sept oct nov dec",
     "tr": "vb vs vd yy ltd şti tic san mah cad sok apt no tel bl sf age çev haz ed",
 }
+# What rules 3 added to those two lists.
+_MORE_TITLES = {
+    "en": "adm brig cmdr cpl fr maj mlle mme mons pvt supt v",
+    "tr": "ltd tic mah cad apt blv cd mh sk ünv üniv univ ör krş",
+}
+_MORE_ABBREVIATIONS = {"en": "p ch viz", "tr": "s c md corp inc co"}
+# From rules 3 on, these are one word each, whatever the language.
+_WHOLE_WORDS = """Ph.D M.Sc B.Sc D.Sc Sc.D Ed.D Psy.D Pharm.D Th.D D.Phil M.Phil D.Litt LL.B LL.M
+    LL.D B.Ed M.Ed B.Eng M.Eng B.Tech M.Tech Ltd.Şti LTD.ŞTİ C++ C# F# G++"""
 _CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZÇĞİÖŞÜ"
 
 
@@ -60,10 +69,13 @@ def stop_list(lang: str) -> list[str]:
     return sorted(stopwordsiso.stopwords(lang))
 
 
-def period_keepers(lang: str) -> tuple[list[str], list[str]]:
+def period_keepers(lang: str, version: int) -> tuple[list[str], list[str]]:
     """Words whose period never ends a sentence, and those whose does only before a capital."""
     never = [*_spellings(_TITLES.get(lang, "")), *_CAPITALS]
     before_capital = _spellings(_ABBREVIATIONS.get(lang, ""))
+    if version >= 3:
+        never += _spellings(_MORE_TITLES.get(lang, ""))
+        before_capital += _spellings(_MORE_ABBREVIATIONS.get(lang, ""))
     if lang == "tr":
         # Ordinals: `2. Dünya Savaşı`, `II. Mahmut`. A number that may be a year can end a sentence.
         never += map(str, range(1, 1000))
@@ -71,6 +83,16 @@ def period_keepers(lang: str) -> tuple[list[str], list[str]]:
         never += [tens + one for tens in ("", "X", "XX") for one in ones if tens + one]
         before_capital += map(str, range(1000, 2100))
     return never, before_capital
+
+
+def whole_words() -> list[str]:
+    """Spellings that are one word, though there are marks in them."""
+    return _spellings(f"{_WHOLE_WORDS} {_WHOLE_WORDS.lower()}")
+
+
+def mouths() -> list[str]:
+    """What makes a face of a colon or semicolon, as in `:D` and `;pp`."""
+    return _spellings(" ".join(letter * count for letter in "dp" for count in range(1, 13)))
 
 
 def _spellings(words: str) -> list[str]:

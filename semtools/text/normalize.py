@@ -4,7 +4,15 @@ import re
 import unicodedata
 from functools import partial
 
-from semtools.text.turkish.spelling import with_small_i, without_suffixes
+from semtools.text.turkish.spelling import (
+    among_english,
+    with_small_i,
+    without_suffixes,
+)
+
+# Raise this whenever a change in scanning or folding gives some text other tokens. Stored files
+# name their version, so every earlier one must still give the tokens that it gave.
+RULES_VERSION = 3
 
 APOSTROPHES = "'\u2019\u2018\u02bc`\u00b4\u2032"
 # Soft hyphen, joiners, direction marks and a byte-order mark left by `cat`.
@@ -24,19 +32,18 @@ _UNSEEN = re.compile(
 _ANY_SUFFIX = re.compile(r"(?<=[^\n])'[^\n_]*")
 
 
-def fold(words: str, lang: str) -> str:
+def fold(words: str, lang: str, version: int = RULES_VERSION) -> str:
     """A word normalised, or many at once, one a line."""
+    if version == 1:
+        words = _compatible(re.sub(f"[{INVISIBLES}]", "", words))
+        return _lower(_as_turkic(words) if lang in ("tr", "az") else words)
     words = _CONTROL.sub(lambda found: WINDOWS_CHARACTERS.get(found[0], ""), words)
     words = _compatible(_UNSEEN.sub("", words)).replace("\u2010", "-")
     if lang == "tr":
-        return without_suffixes(_lower(with_small_i(words)))
+        return without_suffixes(_lower(with_small_i(words, version)), version)
+    if lang == "en" and version >= 3:
+        words = among_english(words)
     return _lower(_as_turkic(words) if lang == "az" else words)
-
-
-def fold_by_rules_1(words: str, lang: str) -> str:
-    """Like `fold`, for the files that record no version of the rules."""
-    words = _compatible(re.sub(f"[{INVISIBLES}]", "", words))
-    return _lower(_as_turkic(words) if lang in ("tr", "az") else words)
 
 
 def _compatible(words: str) -> str:
@@ -61,5 +68,5 @@ def as_lines(words: list[str]) -> str:
     return "\n".join(word.replace("\n", " ") for word in words)
 
 
-def fold_each(words: list[str], lang: str) -> list[str]:
-    return fold(as_lines(words), lang).split("\n") if words else []
+def fold_each(words: list[str], lang: str, version: int = RULES_VERSION) -> list[str]:
+    return fold(as_lines(words), lang, version).split("\n") if words else []

@@ -9,19 +9,16 @@ from typing import TYPE_CHECKING
 
 from semtools.corpus import DROPPED, RESERVED
 from semtools.errors import SemError
-from semtools.runtime.progress import note
 from semtools.settings import Settings, abridged, as_list, entries_of, is_digest
 from semtools.text.identification import turkish_or_english
 from semtools.text.languages import stop_list
-from semtools.text.normalize import as_lines, fold, fold_by_rules_1, fold_each
-from semtools.text.stems import STEMMERS, Stemmer, stemmer_version, unversioned_lemma
+from semtools.text.normalize import RULES_VERSION, as_lines, fold, fold_each
+from semtools.text.stems import Stemmer, stemmer_version, versioned_stemmer
 
 if TYPE_CHECKING:
     from semtools.text.turkish.lemmas import Nouns
 
 JOINER = "_"
-# Raise this whenever a change in scanning or folding gives some text other tokens.
-RULES_VERSION = "2"
 
 _NUMBER = re.compile(r"\d[\d.,-]*")
 _INSTEAD_OF_NUMBER = {"fold": "0", "drop": RESERVED[DROPPED]}
@@ -29,7 +26,7 @@ _INSTEAD_OF_NUMBER = {"fold": "0", "drop": RESERVED[DROPPED]}
 
 def with_versions(settings: Settings) -> dict[str, str]:
     """These settings as this release applies them to raw text."""
-    rules = None if "pretokenized" in settings else RULES_VERSION
+    rules = None if "pretokenized" in settings else str(RULES_VERSION)
     versions = {"rules": rules, "stemmer": stemmer_version(settings.get("stem", "none"))}
     return {key: value for key, value in {**settings, **versions}.items() if value}
 
@@ -49,10 +46,9 @@ class WordRules:
         self.lang = settings.get("lang", "en")
         self.keeps_spelling = "pretokenized" in settings
         self.keeps_hyphens = "hyphens" in settings
-        self.are_current = "rules" in settings
-        if settings.get("rules", RULES_VERSION) != RULES_VERSION:
+        if settings.get("rules", "1") not in map(str, range(1, RULES_VERSION + 1)):
             raise SemError("the input was made by newer token rules; upgrade semtools")
-        self._fold = fold if self.are_current else fold_by_rules_1
+        self.version = int(settings.get("rules", 1))
         self._stem = settings.get("stem", "none")
         self._has_turkish_lemmas = (self.lang, self._stem) == ("tr", "lemma")
         changes_more = not settings.keys().isdisjoint(("lemmas", "stopwords", "numbers"))
@@ -97,7 +93,7 @@ class WordRules:
         return self.tokens_of_folded(self.folded(lines))
 
     def folded(self, lines: str) -> str:
-        return lines if self.keeps_spelling else self._fold(lines, self.lang)
+        return lines if self.keeps_spelling else fold(lines, self.lang, self.version)
 
     def tokens_of_folded(self, lines: str) -> str:
         if self.only_folds:
@@ -143,7 +139,7 @@ class WordRules:
         if self.keeps_spelling:
             yield JOINER.join(term.split())
         between = r"\s_\u2012-\u2015" + ("" if self.keeps_hyphens else r"\u2010\u2011-")
-        parts = self._fold("\n".join(re.findall(f"[^{between}]+", term)), self.lang).split("\n")
+        parts = fold_each(re.findall(f"[^{between}]+", term.rstrip(".")), self.lang, self.version)
         yield JOINER.join(parts)
         yield JOINER.join(self.stem(parts))
         if self.settings.get("numbers") == "fold" and _NUMBER.fullmatch(term):
@@ -155,21 +151,12 @@ class WordRules:
             return []
         from semtools.text.turkish.suffixes import bases
 
-        return bases(fold_each([word], self.lang)[0])
+        return bases(fold_each([word], self.lang, max(self.version, 2))[0])
 
     @cached_property
     def _stemmer(self) -> Stemmer:
-        name, recorded = self._stem, self.settings.get("stemmer")
-        if name not in STEMMERS:
-            raise SemError(f"the input names an unknown stemmer, '{name}'; upgrade semtools")
-        if name == "lemma" and not recorded:
-            return unversioned_lemma(self.lang)
-        if recorded and recorded != (installed := stemmer_version(name)):
-            note(f"the input was stemmed by {recorded}; with {installed} a few words may differ")
-        stemmer = STEMMERS[name](self.lang)
-        if name == "lemma" and self.keeps_spelling:
-            return lambda words: stemmer(fold_each(words, self.lang))
-        return stemmer
+        recorded = self.settings.get("stemmer")
+        return versioned_stemmer(self._stem, self.lang, recorded, self.keeps_spelling)
 
     @cached_property
     def _lemmas(self) -> dict[str, str]:

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from semtools.errors import SemError
-from semtools.text.normalize import as_lines, fold, fold_by_rules_1
+from semtools.runtime.progress import note
+from semtools.text.normalize import fold, fold_each
 
 if TYPE_CHECKING:
     from semtools.text.dictionary import Dictionary
@@ -13,9 +14,11 @@ if TYPE_CHECKING:
 Stemmer: TypeAlias = Callable[[list[str]], list[str]]
 
 PREFIX_LETTERS = 5
-# Raise this whenever a change here, in english.py or in turkish/ gives some word another lemma:
-# it names the cached lemmas too.
-_LEMMA_RULES = 3
+# Raise this whenever a change here, in english.py or in turkish/ gives some word another lemma.
+# Stored files name their version, so every released one must still give the lemmas that it gave.
+_LEMMA_RULES = 4
+# For each released version, the token rules by which it folds.
+_FOLDING = {3: 2, 4: 3}
 _REMEMBERED_LEMMAS = 1 << 17
 # Turkish has many forms and slow rules. A large corpus has them applied to all known forms, once.
 _WORDS_WORTH_A_TABLE = 20_000
@@ -24,17 +27,35 @@ _WORDS_WORTH_A_TABLE = 20_000
 _DICTIONARY_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs", "sh": "hbs"}
 
 
-def stemmer_version(name: str) -> str | None:
+def stemmer_version(name: str, lemma_rules: int = _LEMMA_RULES) -> str | None:
     """What a stemmer's results depend on; None if they can never change."""
     if name == "lemma":
         from simplemma import __version__
 
-        return f"{_LEMMA_RULES}-simplemma-{__version__}"
+        return f"{lemma_rules}-simplemma-{__version__}"
     if name == "snowball":
         from importlib.metadata import version
 
         return f"pystemmer-{version('PyStemmer')}"
     return None
+
+
+def versioned_stemmer(name: str, lang: str, recorded: str | None, is_unfolded: bool) -> Stemmer:
+    """The stemmer as it was in the recorded version, as far as that is in our hands."""
+    if name not in STEMMERS:
+        raise SemError(f"the input names an unknown stemmer, '{name}'; upgrade semtools")
+    if name == "lemma" and not recorded:
+        look_up = _simplemma(_dictionary(lang))
+        return lambda words: fold_each([*map(look_up, words)], lang, version=1)
+    version = next((n for n in _FOLDING if str(recorded).startswith(f"{n}-")), _LEMMA_RULES)
+    if recorded and recorded != (installed := stemmer_version(name, version)):
+        note(f"the input was stemmed by {recorded}; with {installed} a few words may differ")
+    if name != "lemma":
+        return STEMMERS[name](lang)
+    lemmas = _lemma(lang, version)
+    if is_unfolded:
+        return lambda words: lemmas(fold_each(words, lang, _FOLDING[version]))
+    return lemmas
 
 
 def _dictionary(lang: str) -> "Dictionary":
@@ -55,12 +76,12 @@ def _simplemma(dictionary: "Dictionary") -> Callable[[str], str]:
     return lambda word: strategy.get_lemma(word, dictionary.lang) or word
 
 
-def _lemma_step(lang: str, dictionary: "Dictionary") -> Callable[[str], str]:
+def _lemma_step(lang: str, dictionary: "Dictionary", version: int) -> Callable[[str], str]:
     """A function from a word to a lemma, which may itself have another lemma."""
     if lang == "tr":
         from semtools.text.turkish.lemmas import TurkishLemmas
 
-        return TurkishLemmas(dictionary).lemma
+        return TurkishLemmas(dictionary, version).lemma
     look_up = _simplemma(dictionary)
 
     def step(word: str) -> str:
@@ -69,18 +90,19 @@ def _lemma_step(lang: str, dictionary: "Dictionary") -> Callable[[str], str]:
         if len(lemma) > len(word) > 3 and max(map(dictionary.size, (word, word.title()))) > 1:
             return word
         # The dictionary capitalises names.
-        return word if word in (lemma, lemma.lower()) or not lemma else fold(lemma, lang)
+        is_same = word in (lemma, lemma.lower()) or not lemma
+        return word if is_same else fold(lemma, lang, _FOLDING[version])
 
     if lang == "en":
         from semtools.text.english import english_lemma
 
-        return lambda word: english_lemma(word, dictionary, step)
+        return lambda word: english_lemma(word, dictionary, step, version)
     return step
 
 
-def _lemma(lang: str) -> Stemmer:
+def _lemma(lang: str, version: int = _LEMMA_RULES) -> Stemmer:
     dictionary = _dictionary(lang)
-    step = _lemma_step(lang, dictionary)
+    step = _lemma_step(lang, dictionary, version)
 
     def lemma_of(word: str) -> str:
         """A lemma that is its own lemma, so that a query finds the row that its tokens are in."""
@@ -92,7 +114,7 @@ def _lemma(lang: str) -> Stemmer:
         return final if lemma.startswith(final[:-1]) else word
 
     lemma_of_lemma = lru_cache(_REMEMBERED_LEMMAS)(lemma_of)
-    tabulated = cache(lambda: dictionary.tabulated(lemma_of, f"rules-{_LEMMA_RULES}"))
+    tabulated = cache(lambda: dictionary.tabulated(lemma_of, f"rules-{version}"))
     asked = 0
 
     def lemmas(words: list[str]) -> list[str]:
@@ -102,14 +124,6 @@ def _lemma(lang: str) -> Stemmer:
         return list(map(tabulated() if is_large else lemma_of, words))
 
     return lemmas
-
-
-def unversioned_lemma(lang: str) -> Stemmer:
-    """simplemma's lemmas as they come, for the files that record no version of the stemmer."""
-    look_up = _simplemma(_dictionary(lang))
-    return lambda words: fold_by_rules_1(as_lines([*map(look_up, words), ""]), lang).split("\n")[
-        :-1
-    ]
 
 
 def _snowball(lang: str) -> Stemmer:

@@ -65,7 +65,7 @@ class Text:
         scan = Scanner(rules)
 
         def with_spans(batch: TextBatch) -> tuple[TextBatch, Spans]:
-            if rules.are_current and not rules.keeps_spelling:
+            if rules.version > 1 and not rules.keeps_spelling:
                 batch = replace(batch, text=unescaped(batch.text))
             return batch, scan(batch.text)
 

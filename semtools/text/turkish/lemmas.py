@@ -40,6 +40,9 @@ _LONGEST_WORD = 70
 _SOFTENED = {"p": "b", "ç": "c", "t": "d", "k": "ğ"}
 _MAY_END_INFLECTION = re.compile("[cçdğklmnrstyzş][aeıiuü]|[aeıiuü][kmnprzş]|or")
 _SURELY_A_VERB = re.compile("l[ae](ş|şt[ıi]r|nd[ıi]r)$")
+# After a voiced sound an ending has d, so `belirten` is a form of `belirt` and not of `belir`.
+_CAUSATIVE = re.compile("[aeıioöuülr]t")
+_CIRCUMFLEX, _PLAIN_VOWELS = re.compile("[âîû]"), str.maketrans("âîû", "aiu")
 _PLURAL = re.compile("l[ae]r(?=.)")
 
 
@@ -64,16 +67,19 @@ class Nouns:
 
 
 class TurkishLemmas:
-    def __init__(self, dictionary: "Dictionary") -> None:
-        self._dictionary = dictionary
+    def __init__(self, dictionary: "Dictionary", version: int) -> None:
+        self._dictionary, self._version = dictionary, version
+        nouns, compounds = word_lists.NOUNS.split(), word_lists.COMPOUNDS.split()
+        oblique_stems, self._irregular = word_lists.OBLIQUE_STEMS, word_lists.IRREGULAR
+        if version >= 4:
+            nouns += word_lists.MORE_NOUNS.split()
+            compounds += word_lists.MORE_COMPOUNDS.split()
+            oblique_stems = oblique_stems | word_lists.MORE_OBLIQUE_STEMS
+            self._irregular = self._irregular | word_lists.MORE_IRREGULAR
         self._nouns = Nouns(
-            {noun: noun for noun in word_lists.NOUNS.split()}
-            | {
-                stem: noun
-                for noun in word_lists.COMPOUNDS.split()
-                for stem in _compound_stems(noun)
-            }
-            | word_lists.OBLIQUE_STEMS
+            {noun: noun for noun in nouns}
+            | {stem: noun for noun in compounds for stem in _compound_stems(noun)}
+            | oblique_stems
         )
         self._inflected = frozenset(word_lists.INFLECTED.split())
         self._size = cache(dictionary.size)
@@ -83,9 +89,11 @@ class TurkishLemmas:
         if not word.isalpha():
             head, hyphen, last = word.rpartition("-")
             return head + hyphen + self.lemma(last) if hyphen else word
-        if lemma := word_lists.IRREGULAR.get(word) or self._nouns.declined_as(word):
+        if lemma := self._irregular.get(word) or self._nouns.declined_as(word):
             return lemma
         root = self._dictionary.get(word)
+        if root is None and self._version >= 4 and _CIRCUMFLEX.search(word):
+            return self._as_without_accents(word)
         if root == word:
             return word
         if word.startswith(word_lists.VERBS):
@@ -99,6 +107,16 @@ class TurkishLemmas:
             return suffixed(stem, "mAk")
         could_be_own = 0 < len(word) - len(stem) <= len("dır") and word not in self._inflected
         return word if could_be_own and self._stands_alone(word, stem) else stem
+
+    def _as_without_accents(self, word: str) -> str:
+        """The dictionary has `hikayesi` but not `hikâyesi`. The lemma keeps the word's accents."""
+        plain = word.translate(_PLAIN_VOWELS)
+        lemma = self.lemma(plain)
+        # An ending has no accent: `fikrî` is not a form of `fikir`.
+        if len(lemma) > len(word) or _CIRCUMFLEX.search(word, len(lemma)) or word[-1] == "î":
+            return word
+        letters = zip(word, plain, lemma, strict=False)
+        return "".join(own if bare == new else new for own, bare, new in letters)
 
     def _stands_alone(self, word: str, stem: str) -> bool:
         """Whether a word that could be a form of this stem is better read as one of its own."""
@@ -117,7 +135,7 @@ class TurkishLemmas:
     def _stem(self, word: str, root: str, only_known_verbs: bool = False) -> str | None:
         """The root or a word derived from it, of which this is a form; None if there is none."""
         for tail in _tails(word, root):
-            kind = inflects(tail)
+            kind = None if self._version >= 4 and _CAUSATIVE.match(tail) else inflects(tail)
             if kind == NOUN or (kind and (not only_known_verbs or self._is_verb(root))):
                 return root
             rare_verb = None

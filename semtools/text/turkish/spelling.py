@@ -1,7 +1,9 @@
 """Turkish spelling: which capital I is dotless, and which apostrophe begins a suffix."""
 
 import re
-from functools import cache
+from functools import cache, partial
+
+from semtools.text.languages import stop_list
 
 _VOWELS = "aeıioöuüâîûI"
 
@@ -29,6 +31,13 @@ _FOREIGN = re.compile(
     "[qwx]|c[hk]|ph|[aeou]I|I(?!ogl)[aeouI]|I([bcdg]|ng|r?st|ss|tt)$"
     "|^(admIn|antI|capItal|ferrarI|martIn|parIs)$"
 )
+# From rules 3 on, also the sounds and endings of foreign names, and some more common words.
+_FOREIGN_NAME = re.compile(
+    "I[^aeouI]{1,3}((?<!y)o[nsvz]?|(?<!kIbl)e[vz]?)$|[^aeouI](y|(?<!r)s|skI)$|(rr|nc|ar|[dlv])Is$"
+    "|[aeou]gI(?![pn])|I(n?g(?!an|I)|b(?![abelrI])|v(?![aerI])|f[eo]|ll[^alI]|ss[^aI]|sh|stan)"
+    "|gh|nh|pp(?!a)|cc[aeo]|(?<!a)th|arrI(?!f)|(azzI|age)$|^(apI|aprIl|benjamIn|fIla|fIna|habItat|"
+    "hIddInk|hI[ms]|katrIna|malIk|mancInI|marvIn|mInI|morattI|nadIr|pIsa|platInI|rIhanna)$"
+)
 
 _FROM_CAPITAL_I = re.compile(r"I[^\n'_-]*")
 _LOOK_BACK = 40
@@ -46,25 +55,28 @@ _SUFFIX = re.compile(
 )
 # O'Sullivan and D'Alema go on as a suffix might.
 _AFTER_INITIAL = re.compile(r"(?m)'(?<=^[odlnm]')([^\n_'-]{3,})")
+_ENGLISH_ENDING = re.compile(r"(?m)'(?:[tsmd]|[rv]e|ll)$")
+_I_BESIDE_TURKISH_CAPITAL = re.compile(r"(?m)^(?=.*[ĞİŞ]).*I.*")
+_AFTER_NAME = re.compile(r"(?m)'(?<=[^\n]{3}')([^\n']{2,})$")
 
 
-def with_small_i(words: str) -> str:
+def with_small_i(words: str, version: int) -> str:
     """Each capital I as ı, or as i in a word that Turkish sounds cannot make: COVID, Instagram."""
-    return _FROM_CAPITAL_I.sub(_rest_of_word, words)
+    return _FROM_CAPITAL_I.sub(partial(_rest_of_word, version), words)
 
 
-def _rest_of_word(found: re.Match[str]) -> str:
+def _rest_of_word(version: int, found: re.Match[str]) -> str:
     before = found.string[max(found.start() - _LOOK_BACK, 0) : found.start()]
     before = re.split("['_-]", before.rpartition("\n")[2])[-1]
-    return _resolved(before + found[0])[len(before) :]
+    return _resolved(before + found[0], version)[len(before) :]
 
 
-def _resolved(word: str) -> str:
+def _resolved(word: str, version: int) -> str:
     if "İ" in word:
         # The writer tells the two letters apart.
         return word.replace("I", "ı")
     word = "I".join(part.lower() for part in word.split("I"))
-    if word.isascii() and _FOREIGN.search(word):
+    if word.isascii() and (_FOREIGN.search(word) or (version >= 3 and _FOREIGN_NAME.search(word))):
         return word.replace("I", "i")
     letters, vowel = list(word), ""
     for at, letter in enumerate(word):
@@ -87,10 +99,34 @@ def _is_dotless(word: str, at: int, vowel_before: str) -> bool:
     return bool(_DOTLESS_AGAINST_HARMONY.match(word, at))
 
 
-def without_suffixes(words: str) -> str:
+def without_suffixes(words: str, version: int) -> str:
     """Lower-case words, one a line, less any suffix after an apostrophe. `kur'an` has none."""
     kept = _AFTER_INITIAL.sub(lambda m: m[0] if m[1] in _all_suffixes() else "\0" + m[1], words)
+    kept = _ENGLISH_ENDING.sub(_kept_in_contraction, kept) if version >= 3 else kept
     return _SUFFIX.sub("", kept).replace("\0", "'")
+
+
+def _kept_in_contraction(ending: re.Match[str]) -> str:
+    start = ending.string.rfind("\n", 0, ending.start()) + 1
+    is_english = ending.string[start : ending.end()] in _contractions()
+    return ending[0].replace("'", "\0") if is_english else ending[0]
+
+
+@cache
+def _contractions() -> frozenset[str]:
+    return frozenset(word for word in stop_list("en") if "'" in word)
+
+
+def among_english(words: str) -> str:
+    """The words, one a line, with what only Turkish spells as in Turkish: `IŞIK`, `Ankara'da`."""
+    if any(capital in words for capital in "ĞİŞ"):
+        words = _I_BESIDE_TURKISH_CAPITAL.sub(lambda word: word[0].replace("I", "ı"), words)
+    return _AFTER_NAME.sub(lambda m: "" if is_suffix(m[1]) else m[0], words)
+
+
+def is_suffix(ending: str) -> bool:
+    """Whether this may follow a name's apostrophe, in small letters or in capitals."""
+    return ending.replace("I", "ı").replace("İ", "i").lower() in _all_suffixes()
 
 
 @cache

@@ -52,3 +52,43 @@ INFLECTED = """ağı akla alacak alındı amaçla aya bakın bende bıçakla bil
     çıktı der dile duyar düşünür eder edin edip ele eti gaza girdi görmüş göze hakkı hale halka içim
     inanır işe kalan kana kurula kurulu okumuş okuyan olabilir olmaz olmuş olur ona oranla oyla
     ölmüş peşinde puanla seçilmiş testi tipi tura vardır verdi yerin yıldır"""
+
+# The lists from here on were added by lemma rules 4.
+
+MORE_NOUNS = """çıkarım düğme erken ivme kurulum nere"""
+
+_MORE_NAMES = """akaretler akatlar alara alyona andırın asala assam batasuna benin biçer buhara
+    bükülmez celine çaldıran çekmez çelen çukurcuma dalmaz deren devlin doka döne eğirdir emile
+    eriksen ersek fendi feriye gever gülmez gürdeniz hafsa halle hanifi haniye havsa hazreti helene
+    jimi juliana karabağlar karaveli karayipler karsan kassam kayla kepler kıymaz koçman kovancılar
+    kurumuş levine leydi life magazine mahmutlar mariana marta matta meteora mobile monta onaran
+    öden pedersen piri platon ramla ren rene residence reyhaniye rotana sabine sabra sağmalcılar
+    sarıveliler satman sayışman saymaz sistin söylemez sultaniye susan susmaz süzen şandır takmaz
+    tursun tüter üresin üzmez üzülmez vadim vezneciler vitesse yıldıran"""
+
+MORE_COMPOUNDS = """aybaşı başsağlığı buzdolabı denizaltı denizatı hahambaşı hanımeli ipucu kuşdili
+    oybirliği oyçokluğu tutukevi zamanaşımı"""
+
+MORE_OBLIQUE_STEMS = {"buzdolap": "buzdolabı", "ipuç": "ipucu"}
+
+# Verbs whose stem could be a form of another word: `benze` of `beniz`.
+_MORE_VERBS = """ayır belgelendir benze bulandır cesaretlendir dolandır uğra uyandır yapılandır"""
+
+MORE_IRREGULAR = {
+    **dict.fromkeys(["odur", "oydu", "oymuş", "ondaki"], "o"),
+    **dict.fromkeys(["benimki", "bendim", "bense"], "ben"),
+    **dict.fromkeys(["değilmiş", "değildir", "değildi", "değilse"], "değil"),
+    **dict.fromkeys(["iseler", "iseniz", "isen", "isem"], "ise"),
+    **dict.fromkeys(["idiler", "idim", "idik", "idiyse"], "idi"),
+    **dict.fromkeys(["alınmış", "alınmıştır", "alınmıştı", "alınsa", "alınsın"], "al"),
+    "atandı": "ata",
+    "bizimki": "biz",
+    "kürdün": "kürt",
+    "kimler": "kim",
+    "çıkardı": "çıkar",
+    "deyince": "de",
+    "doya": "doy",
+    "içinse": "için",
+    "kurulunca": "kurul",
+    **{word: word for word in f"{_MORE_NAMES} {_MORE_VERBS}".split()},
+}
