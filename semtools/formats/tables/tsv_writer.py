@@ -55,10 +55,11 @@ def number_rows(values: Array, delimiter: str, gap: bytes = b"") -> list[str]:
     """The text of each row of a matrix, or of each number of a vector. `gap` stands for NaN."""
     if not values.size:
         return [""] * len(values)
-    text = _json(values, gap)[values.ndim : -values.ndim].decode()
     if values.ndim == 1:
-        return text.split(",")
-    return text.replace(",", delimiter).split(f"]{delimiter}[")
+        return _json(values, gap)[1:-1].decode().split(",")
+    # Quicker than replacing in a string and splitting it at three characters.
+    text = _json(values, gap).translate(bytes.maketrans(b",", delimiter.encode())).decode()
+    return [row[2:] for row in text.split("]")[:-2]]
 
 
 def number_lines(values: Array, gap: bytes = b"") -> bytes:
