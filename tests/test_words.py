@@ -169,7 +169,7 @@ RULES_2 = f"rules=2,stemmer=3-simplemma-{version('simplemma')}"
 
 
 def counts_by_rules_2(sh, lang, text):
-    """Words on which the versions agree, under the header that release 0.2.0 gave them."""
+    """Words on which the versions agree, under the header of rules 2."""
     counts = sh(f"sem-cooc --lang {lang} --stem lemma -w 1 --tsv", text).out
     sh.write("old.tsv", re.sub(r"rules=3,stemmer=[\w.-]+", RULES_2, counts))
 

@@ -3,13 +3,8 @@
 A trie numbers its keys, so a function from words to words is an array of key numbers.
 """
 
-import os
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -17,11 +12,11 @@ from marisa_trie import Trie
 from simplemma import __version__
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from semtools.runtime.caching import cache_folder, note_unusable_cache
-from semtools.runtime.progress import note
+from semtools.runtime.caching import cached, checksum
 
 # For a key that is not a form, or whose lemma is not a key.
 _NO_LEMMA = -1
+_PURPOSE = "the dictionary of lemmas"
 
 
 class Dictionary:
@@ -30,9 +25,9 @@ class Dictionary:
     def __init__(self, lang: str) -> None:
         self.lang = lang
         name = f"lemmas-{__version__}-{lang}"
-        content = _cached(f"{name}.trie", lambda: _as_trie(lang))
+        content = cached(f"{name}.trie", lambda: _as_trie(lang), _PURPOSE)
         # Tables of key numbers are true of this very trie only.
-        self._name = f"{name}-{_checksum(content).hex()}"
+        self._name = f"{name}-{checksum(content).hex()}"
         count = int(np.frombuffer(content, np.int32, 1)[0])
         self._lemma_numbers = np.frombuffer(content, np.int32, count, offset=4).data
         self._trie = Trie().frombytes(content[4 + 4 * count :])
@@ -64,7 +59,7 @@ class Dictionary:
                     cells[number] = number_of_result(function(form), _NO_LEMMA)
             return results.tobytes()
 
-        numbers = np.frombuffer(_cached(f"{self._name}.{name}", table), np.int32).data
+        numbers = np.frombuffer(cached(f"{self._name}.{name}", table, _PURPOSE), np.int32).data
 
         def result(word: str) -> str:
             key = number_of(word)
@@ -90,28 +85,3 @@ def _as_trie(lang: str) -> bytes:
     lemmas = np.full(len(trie), _NO_LEMMA, np.int32)
     lemmas[list(map(trie.get, lemma_of))] = list(map(cache(trie.get), lemma_of.values()))
     return np.int32(len(trie)).tobytes() + lemmas.tobytes() + trie.tobytes()
-
-
-def _cached(name: str, make: Callable[[], bytes]) -> bytes:
-    """A file's content, made again if missing or damaged: marisa trusts every byte it is given."""
-    path = cache_folder() / name
-    with suppress(OSError), open(path, "rb") as file:
-        checksum, content = file.read(4), file.read()
-        if content and checksum == _checksum(content):
-            return content
-    note("preparing the dictionary of lemmas; later runs start at once")
-    content = make()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        # Written aside, so that no other process reads half of it.
-        with TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, name)
-            draft.write_bytes(_checksum(content) + content)
-            os.replace(draft, path)
-    except OSError:
-        note_unusable_cache()
-    return content
-
-
-def _checksum(content: bytes) -> bytes:
-    return zlib.crc32(content).to_bytes(4)

@@ -6,10 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from io import BytesIO
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from semtools.corpus import Corpus, TextBatch
+from semtools.runtime.caching import cached
 from semtools.runtime.progress import note
 from semtools.text.languages import language_name, stop_list
 from semtools.text.turkish.spelling import is_suffix
@@ -86,12 +90,34 @@ def _plain_language(words: list[str]) -> str | None:
 
 @cache
 def _model() -> Any:
+    """py3langid's identifier, from a copy that is read in a quarter of the time of its own file."""
+    from py3langid import __version__
+    from py3langid.langid import LanguageIdentifier
+
+    file = BytesIO(cached(f"languages-{__version__}", _unpacked_model, "the model of languages"))
+    weights, priors, labels, moves, outputs, rows = (
+        np.load(file, allow_pickle=False) for _ in range(6)
+    )
+    return LanguageIdentifier(
+        weights,
+        priors,
+        labels.tolist(),
+        moves.data,
+        outputs.data,
+        norm_probs=True,
+        tk_row=rows.data,
+    )
+
+
+def _unpacked_model() -> bytes:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    model = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    model, file = LanguageIdentifier.from_model_file(MODEL_FILE), BytesIO()
     # The rest are dialects and close kin of these, with no stemmer or stop list of their own.
     model.set_languages([lang for lang in model.labels if len(lang) == 2])
-    return model
+    for name in ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row"):
+        np.save(file, getattr(model, name), allow_pickle=False)
+    return file.getvalue()
 
 
 def _modelled_language(text: str) -> str:

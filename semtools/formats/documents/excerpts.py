@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby, islice
 
 import numpy as np
@@ -26,7 +25,7 @@ def spread_excerpts(files: Sequence[DocumentFile], reading: ReadOptions) -> list
     excerpts = []
     for number, own in groupby(places, lambda place: edges.searchsorted(place, "right") - 1):
         path, origin, in_folder = files[number]
-        options = replace(reading, in_folder=in_folder)
+        options = reading.for_a_folder() if in_folder else reading
         offsets = [int(place - edges[number]) for place in own]
         with Source(path, reading.encoding) as source:
             if is_plain(source, options) and (found := _at_offsets(source, offsets)):

@@ -1,6 +1,6 @@
 """What a caller may say about how documents are read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
 from semtools.errors import SemError
@@ -47,6 +47,10 @@ class ReadOptions:
     # Whether `unit` is the command's choice and not the user's, and so says nothing of the format.
     is_unit_implied: bool = False
     _noted: set[str] = field(default_factory=set)
+
+    def for_a_folder(self) -> "ReadOptions":
+        """The options for a file that was found in a folder, which is one document by default."""
+        return replace(self, in_folder=True, unit=self.unit or "file")
 
     def open(self, path: str) -> Source:
         return self.opened.pop(path, None) or Source(path, self.encoding)

@@ -36,8 +36,7 @@ class Origin(NamedTuple):
 
 def read_plain(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
     """A document is a line; but a folder's file, and a paragraph of wrapped prose."""
-    unit = reading.unit or ("file" if reading.in_folder else None)
-    chunks = source.text(reading.chunk_bytes)
+    unit, chunks = reading.unit, source.text(reading.chunk_bytes)
     if unit in (None, "paragraph") and (wrapping := wrapping_of(source.opening)):
         if unit is None:
             note("reading wrapped prose by paragraphs; --unit line makes each line a document")

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 
@@ -25,7 +24,7 @@ def read_corpus(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
     first = reading.open(files[0].path)
     tokenized = tokenized_settings(first)
 
-    by_place = {False: reading, True: replace(reading, in_folder=True)}
+    by_place = {False: reading, True: reading.for_a_folder()}
 
     def batches() -> Iterator[TextBatch]:
         is_sized = all(file.path != STANDARD_INPUT for file in files)
@@ -46,7 +45,7 @@ def read_corpus(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
     if tokenized:
         whole_files = tokenized.pop("unit", None) == "file"
     else:
-        whole_files = reading.unit == "file" or (files[0].in_folder and reading.unit is None)
+        whole_files = by_place[files[0].in_folder].unit == "file"
     merged = merge_small(batches(), reading.chunk_bytes // 2)
     return Corpus(merged, tokenized, whole_files, partial(spread_excerpts, files, reading))
 

@@ -55,6 +55,5 @@ def _whole_cues(blocks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _batches(texts: Iterable[bytes], origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
-    unit = reading.unit or ("file" if reading.in_folder else "line")
     plain = (_STYLE.sub(b"", text) if b"<" in text or b"{" in text else text for text in texts)
-    return plain_batches(plain, origin, "file" if unit == "file" else "line")
+    return plain_batches(plain, origin, "file" if reading.unit == "file" else "line")

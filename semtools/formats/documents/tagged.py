@@ -19,7 +19,7 @@ def read_tagged_words(source: Source, origin: Origin, reading: ReadOptions) -> I
     """`The/DT cat/NN`, or `The_DT cat_NN`."""
     reading.note(source, "leaving out the words' tags; --pretokenized keeps them")
     blocks = (_PART_OF_SPEECH.sub(b"", block) for block in source.blocks())
-    return plain_batches(blocks, origin, reading.unit or ("file" if reading.in_folder else "line"))
+    return plain_batches(blocks, origin, reading.unit or "line")
 
 
 def read_wikiextractor(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:

@@ -46,7 +46,7 @@ def read_vertical(source: Source, origin: Origin, reading: ReadOptions) -> Itera
     """Without tags for its texts, each sentence is a document."""
     opening = source.opening
     tag = found[1] if (found := _DOCUMENT_TAG.search(opening) or _OUTER_TAG.match(opening)) else ""
-    unit = reading.unit or (None if tag or reading.in_folder else "line")
+    unit = reading.unit or (None if tag else "line")
     sentence = "</sentence" if "</sentence>" in opening else "</s"
     paragraph = "</paragraph" if "<paragraph" in opening else "</p"
     if f"{sentence}>" in opening or f"{paragraph}>" in opening:
