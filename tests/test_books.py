@@ -38,6 +38,14 @@ def test_wrapped_prose_is_read_by_paragraphs(sh, book):
     assert "--unit line" in result.err
 
 
+def test_ragged_lines_in_paragraphs_are_wrapped_prose(sh):
+    paragraph = "Madde 4 -\nBu kanunda geçen terimler, aşağıdaki anlamlarda\nve\nkullanılır.\n\n"
+    result = sh("sem-tokenize --plain", paragraph * 12)
+    assert len(result.out.splitlines()) == 12 and "by paragraphs" in result.err
+    posts = "bugün hava çok güzel ama ben evdeyim\nyarın\nsınav var. of\nbitti.\n\n" * 12
+    assert "by paragraphs" not in sh("sem-tokenize --plain", posts).err
+
+
 def test_the_unit_overrides(sh):
     book = wrapped().replace("öğrencilerin\n", "öğren-\ncilerin ")
     lines = sh("sem-tokenize --plain --unit line", book).out.splitlines()

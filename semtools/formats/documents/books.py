@@ -84,7 +84,7 @@ class Wrapping(NamedTuple):
 
 
 def wrapping_of(opening: str) -> Wrapping | None:
-    """None unless most lines are full and break off in mid-sentence, as wrapped prose does."""
+    """None unless most lines break off in mid-sentence, and are full or stand in paragraphs."""
     lines = [line.rstrip() for line in opening.split("\n", _LINES_EXAMINED)[:_LINES_EXAMINED]]
     is_double_spaced = not any(line and following for line, following in pairwise(lines))
     if is_double_spaced:
@@ -107,7 +107,19 @@ def wrapping_of(opening: str) -> Wrapping | None:
     if is_prose and are_full and run_on >= max(len(next_words) / 2, 2):
         blank_lines = sum(not line for line in lines[:-1])
         return Wrapping(width, is_double_spaced, 50 * blank_lines >= len(lines))
-    return None
+    is_ragged = is_prose and _are_ragged_paragraphs(lines, unfinished, len(pairs))
+    return Wrapping(width, is_double_spaced, True) if is_ragged else None
+
+
+def _are_ragged_paragraphs(lines: list[str], unfinished: list[tuple[str, str]], pairs: int) -> bool:
+    """Whether lines of any length run on in small letters, but seldom after a blank line.
+
+    Text that is taken from a web page keeps such breaks, since the page's markup filled the lines.
+    """
+    firsts = [line.lstrip()[0] for blank, line in pairwise(lines) if line and not blank]
+    run_on = sum(word[0].islower() for _, word in unfinished)
+    are_paragraphs = len(firsts) >= _MANY_LINES and 5 * sum(map(str.islower, firsts)) < len(firsts)
+    return are_paragraphs and 2 * run_on > pairs >= _MANY_LINES
 
 
 def without_line_end_hyphens(chunks: Iterable[bytes]) -> Iterator[bytes]:
