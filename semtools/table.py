@@ -80,6 +80,17 @@ class Table:
         return "lang" not in self.settings
 
     @property
+    def is_whole(self) -> bool:
+        """Whether all the values are whole numbers."""
+        values = self.values.data if isinstance(self.values, Csr) else self.values
+        return bool((values == np.rint(values)).all())
+
+    @property
+    def has_commonest_first(self) -> bool:
+        """For texts' frequencies: whether the columns are in our order and stylo's."""
+        return not self.is_foreign or falling(self.dense().mean(axis=0)) > 0.9
+
+    @property
     def stored_settings(self) -> dict[str, str]:
         """The settings and the typed fields together, as files and --info give them."""
         fields = {
@@ -158,6 +169,10 @@ class Table:
         dense = self.dense()
         return dense if isinstance(self.values, Csr) else dense.copy()
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        """So that numpy and scikit-learn take a table as it is."""
+        return self.to_numpy().astype(dtype or self.values.dtype, copy=False)
+
     def to_scipy(self) -> Any:
         """The values as a new `scipy.sparse.csr_array`."""
         return self.sparse().scipy().copy()
@@ -203,12 +218,16 @@ class Table:
         )
 
     def top(self, count: int | None) -> "Table":
-        """The first words, which in a table of texts' frequencies are columns."""
+        """The first words; in a table of texts' frequencies, the columns of the commonest."""
         if not count:
             return self
         if self.feature_kind == "frequencies" and self.column_kind is None:
-            values = np.ascontiguousarray(self.dense()[:, :count])
-            return replace(self, values=values, columns=self.columns[:count])
+            values = self.dense()
+            order = np.arange(len(self.columns))
+            if not self.has_commonest_first:
+                order = np.argsort(-values.mean(axis=0), kind="stable")
+            columns = [self.columns[column] for column in order[:count]]
+            return replace(self, values=values.take(order[:count], axis=1), columns=columns)
         return self.restrict(np.arange(min(count, len(self.rows))))
 
     def transposed(self) -> "Table":
@@ -252,6 +271,12 @@ def _owned(array: Array | SpillArray) -> Array:
         return np.concatenate([np.empty(0, array.dtype), *array.pieces()]).reshape(array.shape)
     owner = array if array.base is None else array.base
     return array if isinstance(owner, np.ndarray) and owner.flags.owndata else array.copy()
+
+
+def falling(numbers: Array) -> float:
+    """The rank correlation with falling order: 1 for numbers in that order."""
+    ranks = np.argsort(np.argsort(-numbers, kind="stable"))
+    return float(np.corrcoef(ranks, np.arange(len(ranks)))[0, 1]) if len(ranks) > 2 else 0
 
 
 def dimension_names(count: int) -> list[str]:

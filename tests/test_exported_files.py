@@ -217,3 +217,14 @@ def test_tags_stay_on_pretokenized_words(sh):
 )
 def test_each_caption_is_read_once(sh, content):
     assert texts(sh.write("film", content)) == ["we are going", "to the sea"]
+
+
+@pytest.mark.parametrize("index", [["1", "2"], ["a", "b"]])
+def test_row_names_beside_the_ids_are_no_feature(sh, index):
+    frame = pandas.DataFrame({"doc_id": ["a", "b"], "x": [1.5, 2], "y": [3, 4]}, index)
+    assert sh("sem-convert --to csv", frame.to_csv()).out == "id,x,y\na,1.5,3.0\nb,2.0,4.0\n"
+
+
+def test_numbered_columns_above_fractions_are_a_header(sh):
+    saved = pandas.DataFrame([[0.5, 1, 2.0], [3, 4, 5]]).to_csv(index=False)
+    assert sh("sem-convert", saved).dense[1].tolist() == [[0.5, 1, 2], [3, 4, 5]]

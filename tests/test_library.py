@@ -1,10 +1,12 @@
 """`import semtools`: the same answers as the commands, and no traces left."""
 
+import gzip
 import inspect
 import logging
 import re
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,27 +19,24 @@ from semtools.cli.launch import COMMANDS
 
 TEXTS = ["kedi süt içti", "köpek su içti", "kedi su içti", "köpek et yedi"]
 
-# Each command line, and the call that must write the same bytes.
-CALLS = {
-    "sem-tokenize --stem lemma news": "tokenize(Path('news'), stem='lemma')",
-    "sem-phrases -k 5 corpus.txt": "phrases(Path('corpus.txt'), top=5)",
-    "sem-phrases --join corpus.txt": "phrases(lines, join=True)",
-    "sem-cooc -w 2 corpus.txt": "cooc(lines, window=2)",
-    "sem-tokenize corpus.txt | sem-cooc": "cooc(tokenize(lines))",
-    "sem-cooc counts.npz counts.npz": "cooc([counts, counts])",
-    "sem-embed -d 5 counts.npz": "embed(counts, dimensions=5)",
-    "sem-embed -s space.npz news": "embed(Path('news'), space=space)",
-    "sem-sim -s space.npz KEDİLER -k 3": "sim(space, 'KEDİLER', top=3)",
-    "sem-sim -s counts.npz --vocab list.txt": "sim(counts, vocab=listed)",
-    "sem-eval -s space.npz gold.tsv": "evaluate(Path('gold.tsv'), space=space)",
-    "sem-cluster -k 4 space.npz": "cluster(space, clusters=4)",
-    "sem-plot --format svg --vocab list.txt space.npz": "plot(space, format='svg', vocab=listed)",
-    "sem-traj -s space.npz columns": "traj(Path('columns'), space=space, lengths=True)",
-    "sem-classify train --test test": "classify(Path('train'), test=Path('test'))",
-    "sem-convert --max-words 9 space.npz": "convert(space, max_words=9)",
-    "sem-kwic -s space.npz kedi corpus.txt": "kwic('kedi', lines, space=space)",
-    "sem-freq --keywords -k 3 news": "freq(Path('news'), keywords=True, top=3)",
-}
+CALLS = [
+    "tokenize(Path('news'), stem='lemma')",
+    "phrases(lines, join=True)",
+    "cooc(tokenize(lines))",
+    "cooc([counts, counts])",
+    "embed(counts, dimensions=5)",
+    "embed(Path('news'), space=space)",
+    "sim(space, 'KEDİLER', top=3)",
+    "sim(counts, vocab=listed)",
+    "evaluate(Path('gold.tsv'), space=space)",
+    "cluster(space, clusters=4)",
+    "plot(space, format='svg', vocab=listed)",
+    "traj(Path('columns'), space=space)",
+    "classify(Path('train'), test=Path('test'))",
+    "convert(space, max_words=9)",
+    "kwic('kedi', lines, space=space)",
+    "freq(Path('news'), keywords=True, top=3)",
+]
 
 SESSION = """
 import csv, logging, os, random, signal, sys, threading, warnings
@@ -74,13 +73,59 @@ for failing in ("cooc(['a b c'] * 500_000 + [3])", "kwic('a', ['a b'] * 500_000,
 """
 
 
-def test_functions_write_what_the_commands_do_and_leave_no_trace(sh, sample):
+def test_functions_leave_no_trace(sh, sample):
     sh(f"cp -r {sample}/* .")
     sh.write("session.py", SESSION)
-    sh(f"{sys.executable} session.py " + " ".join(f'"{call}"' for call in CALLS.values()))
-    for number, command in enumerate(CALLS):
-        command += " --lengths" * ("traj" in command)
-        assert sh(command).raw == (sh.folder / f"{number}.mine").read_bytes(), command
+    sh(f"{sys.executable} session.py " + " ".join(f'"{call}"' for call in CALLS))
+    assert len(list(sh.folder.glob("*.mine"))) == len(CALLS)
+
+
+TABLES = ["npz", "tsv", "csv", "tsv.gz", "vec", "bin", "mtx", "arff", "out"]
+REPORTS = ["tsv", "csv"]
+# Each command line, its call, and the extensions under which both are saved.
+SAVED = {
+    "tokenize news": ("tokenize(Path('news'))", ["tsv"]),
+    "tokenize --plain news": ("tokenize(Path('news'), plain=True)", ["txt"]),
+    "kwic kedi news": ("kwic('kedi', Path('news'))", REPORTS),
+    "freq news": ("freq(Path('news'))", REPORTS),
+    "freq --table columns": ("freq(Path('columns'), table=True)", ["npz", "tsv", "arff"]),
+    "phrases --stem prefix news": ("phrases(Path('news'), stem='prefix')", REPORTS),
+    "phrases --join news": ("phrases(Path('news'), join=True)", ["tsv"]),
+    "cooc corpus.txt": ("cooc(Path('corpus.txt').read_text().splitlines())", ["npz"]),
+    "cooc counts.npz counts.npz": ("cooc([semtools.load('counts.npz')] * 2)", ["npz"]),
+    "cooc --vocab list.txt news": ("cooc(Path('news'), vocab='list.txt')", TABLES),
+    "embed -d 3 counts.npz": ("embed('counts.npz', dimensions=3)", TABLES),
+    "embed -s space.npz news": ("embed(Path('news'), space='space.npz')", ["npz", "tsv"]),
+    "sim -s space.npz -k 2": ("sim('space.npz', top=2)", REPORTS),
+    "sim -s space.npz": ("sim('space.npz')", ["tsv", "out"]),
+    "sim -s counts.npz --measure llr": ("sim('counts.npz', measure='llr')", ["tsv", "npz"]),
+    "eval -s space.npz gold.tsv": ("evaluate('gold.tsv', space='space.npz')", REPORTS),
+    "cluster -k 3 space.npz": ("cluster('space.npz', clusters=3)", REPORTS),
+    "traj -s space.npz columns": ("traj(Path('columns'), space='space.npz')", ["tsv", "npz"]),
+    "classify train --test test": ("classify(Path('train'), test=Path('test'))", REPORTS),
+    "convert counts.npz": ("convert('counts.npz')", ["npz", "tsv", "out", "bin"]),
+    "plot --projection pca space.npz": ("plot('space.npz', projection='pca')", ["txt", "csv"]),
+    "plot --vocab list.txt space.npz": ("plot('space.npz', vocab='list.txt')", ["svg", "png"]),
+}
+# There the name decides what is made, which a finished result cannot know.
+NOT_BY_SAVE = [("convert", "out"), ("convert", "bin"), ("plot", "txt"), ("plot", "csv")]
+
+
+@pytest.mark.parametrize("command", SAVED)
+def test_output_and_save_write_the_commands_bytes(sh, sample, monkeypatch, command):
+    monkeypatch.chdir(sample)
+    call, suffixes = SAVED[command]
+    for suffix in suffixes:
+        paths = [sh.folder / f"{way}.{suffix}" for way in ("command", "output", "save")]
+        sh(f"cd {sample} && sem-{command} -o {paths[0]}")
+        names = {"semtools": semtools, "Path": Path, "paths": paths}
+        result = eval(f"semtools.{call[:-1]}, output=paths[1])", names)
+        if (command.split()[0], suffix) in NOT_BY_SAVE:
+            paths.pop()
+        else:
+            semtools.save(result, paths[2])
+        read = gzip.decompress if suffix.endswith("gz") else bytes
+        assert len({read(path.read_bytes()) for path in paths}) == 1, suffix
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -175,10 +220,15 @@ def test_notes_are_logged(caplog):
         (lambda: semtools.cooc(TEXTS, window=0), "--window 0 is out of range"),
         (lambda: semtools.cooc(TEXTS, window=2.5), "a whole number"),
         (lambda: semtools.cooc(TEXTS, context="near"), "choose from window"),
-        (lambda: semtools.cooc([["kedi", "süt"]]), "document 1 is a list"),
+        (lambda: semtools.cooc([["kedi", 3]]), "document 1 is a list"),
         (lambda: semtools.cooc([]), "no words"),
         (lambda: semtools.cooc([{"body": "kedi"}], text_field="essay"), "essay"),
-        (lambda: semtools.embed(np.ones((3, 3))), "give one table"),
+        (lambda: semtools.embed(np.ones(3)), "give one table"),
+        (lambda: semtools.cluster(np.full((3, 3), np.nan)), "the matrix: row '1'"),
+        (lambda: semtools.cluster(pd.DataFrame({"x": [1, None], "y": 2})), "^the data frame: row"),
+        (lambda: semtools.cluster(pd.DataFrame()), "the data frame is empty"),
+        (lambda: semtools.cluster(np.eye(3), labels=["a", "b"]), "2 labels for 3 rows"),
+        (lambda: semtools.cooc(TEXTS, to="tsv"), "only with --output"),
         (lambda: semtools.sim(semtools.cooc(TEXTS), "zebra"), "not found"),
     ],
 )

@@ -94,6 +94,25 @@ def test_python_examples(in_sample, page, monkeypatch):
     assert tried and not failed
 
 
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R, with its Matrix package")
+def test_r_recipes_read_what_was_written(in_sample):
+    """With `NA` for one of the words, which R would take for a missing value."""
+    section = PAGES["cookbook.md"].partition("\n## R\n")[2]
+    in_sample.write("recipes.R", "\n".join(re.findall(r"(?s)```r\n(.*?)```", section)) + R_CHECKS)
+    run(in_sample, "\n".join(re.findall(r"(?s)```sh\n(.*?)```", section)))
+    in_sample("sed -i.old 's/^kedi\\(,.*\\)*$/NA\\1/' vectors.csv counts.words")
+    found = in_sample("Rscript recipes.R", LC_ALL="C.UTF-8").out.split()
+    words, _, counts = in_sample.load("counts.npz")
+    cat, dog = words.index("kedi"), words.index("köpek")
+    expected = [counts[cat, dog], counts.sum(), in_sample.load("space.npz")[2][cat, 1], 50, 30]
+    assert list(map(float, found)) == pytest.approx(expected, rel=1e-6)
+
+
+R_CHECKS = """
+cat(counts["NA", "köpek"], sum(counts), vectors["NA", 2], ncol(frequencies), nrow(keywords))
+"""
+
+
 def anchors_of(path):
     """As GitHub makes them from the headings."""
     prose = re.sub(r"(?s)```.*?```", "", path.read_text())

@@ -229,6 +229,7 @@ def test_a_terminal_gets_control_characters_escaped(sh, line):
         "sem-kwic -s - kedi",
         "sem-traj -s -",
         "sem-eval -s -",
+        "sem-sim --against - -s -",
         "sem-cluster --vocab -",
     ],
 )

@@ -83,6 +83,7 @@ def content(table):
 @example(
     Table("counts", Csr.of(np.zeros((1, 1), int)), ["\ufeff"], ["\ufeff"], {"lang": "tr"}), "t.tsv"
 )
+@example(Table("counts", Csr.of(np.ones((1, 1), int)), [""], ["SUM"], {"lang": "tr"}), "t.tsv")
 def test_tables_survive_a_round_trip_whatever_the_words(tmp_path, table, name):
     save(table, tmp_path / name)
     assert content(open_table(str(tmp_path / name))) == content(table)

@@ -1,15 +1,19 @@
 """Making a library function of one that streams its result, as the commands need it to."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import wraps
 from typing import Any, ParamSpec, Protocol, TypeVar, get_args
 
-from semtools.api.keywords import Between, OneOf, RunKeywords
+from semtools.api.keywords import Between, File, OneOf, RunKeywords, refuse_unless
+from semtools.api.python_values import as_file, holds_documents, is_frame, is_matrix, table_of
 from semtools.api.saving import Destination
 from semtools.errors import escaped
 from semtools.formats.streams.claims import claiming
 from semtools.runtime import progress, threads
+from semtools.table import Table
 
 P = ParamSpec("P")
 R_co = TypeVar("R_co", covariant=True)
@@ -23,10 +27,17 @@ class Streamed(Protocol[R_co]):
 
 
 class _Log(progress.Listener):
+    """Each note once a call, as a command has it."""
+
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+
     def note(self, message: str) -> None:
         import logging
 
-        logging.getLogger("semtools").warning(escaped(message))
+        if message not in self._said:
+            self._said.add(message)
+            logging.getLogger("semtools").warning(escaped(message))
 
 
 def public(function: Callable[P, Streamed[R_co]]) -> Callable[P, R_co]:
@@ -34,14 +45,14 @@ def public(function: Callable[P, Streamed[R_co]]) -> Callable[P, R_co]:
 
     @wraps(function)
     def call(*args: P.args, **keywords: P.kwargs) -> R_co:
-        run: dict[str, Any] = checked(call, *args, **keywords)
-        for name in RunKeywords.__annotations__:
-            keywords.pop(name, None)
-        output = run.get("output")
-        listener = progress.Listener() if run.get("quiet") else _Log()
-        with claiming(), threads.limited(run.get("jobs")), progress.listening(listener):
-            destination = output and Destination.of(output, run.get("to"), result_types(call))
-            result = function(*args, **keywords).collected()
+        given: dict[str, Any] = checked(call, *args, **keywords)
+        run = {name: given.pop(name, None) for name in RunKeywords.__annotations__}
+        refuse_unless(run["output"], "with --output", to=run["to"])
+        listener = progress.Listener() if run["quiet"] else _Log()
+        with claiming(), threads.limited(run["jobs"]), progress.listening(listener):
+            destination = run["output"] and _destination(call, run["output"], run["to"], given)
+            with ExitStack() as files:
+                result = function(**_adapted(call, given, files)).collected()  # type: ignore[call-arg]
             if destination:
                 destination.write(result)
         return result
@@ -52,6 +63,36 @@ def public(function: Callable[P, Streamed[R_co]]) -> Callable[P, R_co]:
         list(_spelled_out(declared)), return_annotation=returned
     )
     return call
+
+
+def _destination(
+    function: Callable[..., Any], path: File, to: str | None, given: dict[str, Any]
+) -> Destination:
+    """As the command's -o. A picture's format, which shapes what is drawn, is added to `given`."""
+    destination = Destination.of(path, to, result_types(function))
+    if function.__name__ == "plot":
+        given["format"], destination = destination.for_picture(given.get("format") or to)
+    return replace(destination, is_converting=function.__name__ == "convert")
+
+
+def _adapted(
+    function: Callable[..., Any], given: dict[str, Any], files: ExitStack
+) -> dict[str, Any]:
+    """The arguments, with tables for matrices, and files for data frames other than documents."""
+    parameters = inspect.signature(function).parameters
+
+    def adapted(name: str, value: Any) -> Any:
+        types = get_args(parameters[name].annotation)
+        if Table in types and is_matrix(value):
+            return table_of(value)
+        if not is_frame(value):
+            return value
+        may_be_table = Table in types and not given.get("text_field")
+        takes_documents = Iterable[object] in types and name != "labels"
+        is_documents = takes_documents and (not may_be_table or holds_documents(value))
+        return value if is_documents else as_file(value, files)
+
+    return {name: adapted(name, value) for name, value in given.items()}
 
 
 def result_types(function: Callable[..., Any]) -> tuple[type, ...]:

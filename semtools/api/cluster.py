@@ -20,6 +20,7 @@ from semtools.api.keywords import (
     refuse_unless,
 )
 from semtools.api.table_input import Choice, Selection, TableInput, read_input
+from semtools.api.text_frequencies import as_compared
 from semtools.arrays import Array
 from semtools.clustering import methods
 from semtools.clustering.clusters import matching_accuracy
@@ -76,7 +77,7 @@ def cluster(
     )
     if method:
         refuse_unheeded("--method", methods.METHODS, [method], **method_options)
-    chosen = choose_rows(read_input(table, max_words), Selection(max_words, vocab, labels))
+    chosen = choose_rows(read_input(table, max_words), Selection(max_words, vocab, labels), scale)
     if senses is not None:
         from semtools.clustering.senses import neighbours_of
 
@@ -110,8 +111,9 @@ def cluster(
     return Report(("id", "cluster"), [[chosen.names, found]])
 
 
-def choose_rows(table: Table, selection: Selection) -> Choice:
+def choose_rows(table: Table, selection: Selection, scale: str | None) -> Choice:
     """In a table of frequencies the words are the columns, and names may give the authors."""
+    table = as_compared(table, selection.max_words, scale in (None, "cosine-delta"))
     is_of_texts = table.feature_kind == "frequencies"
     if is_of_texts:
         table, selection = table.top(selection.max_words), replace(selection, max_words=None)

@@ -13,6 +13,7 @@ from semtools.api.keywords import Between, Count, Labels, OneOf, Words, given, r
 from semtools.api.lists import labels_in, words_in
 from semtools.api.memory_cap import memory_budget
 from semtools.api.results import TableBlocks
+from semtools.api.text_frequencies import TABLE_WORDS
 from semtools.api.text_input import TextKeywords, TextOptions, Texts, file_names, listed
 from semtools.arrays import Array
 from semtools.corpus import Documents, TextBatch
@@ -33,7 +34,6 @@ from semtools.text.sampling import sampled, sampling_of
 from semtools.text.tokenizer import Text
 from semtools.text.vocabulary import EncodedCorpus, Pruning, Vocabulary, encode
 
-TABLE_WORDS = 2000
 KEYWORDS_A_LABEL = 100
 _ROWS_AT_A_TIME = 1 << 15
 _CELLS_AT_A_TIME = 1 << 21

@@ -103,7 +103,7 @@ def plot(
             raise UsageError(f"--kind {kind} draws {_REPORTS_OF[kind]}, not a table; drop it")
         if found.settings == CONFUSION and not kind and format != "tsv" and not projection:
             kind = "heatmap"
-        chosen = choose_rows(found, selection)
+        chosen = choose_rows(found, selection, scale)
         if format != "tsv":
             chosen = _shown(chosen, kind or "map", selection, screen if format == "text" else None)
         subject = Subject(chosen.table, chosen.rows, chosen.labels, seed, **comparing)

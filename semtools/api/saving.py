@@ -55,6 +55,7 @@ _TABLE_SUFFIXES = {
     ".arff": "arff",
 }
 PICTURE_SUFFIXES = {".png": "png", ".svg": "svg", ".pdf": "pdf", ".txt": "text"}
+_OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".eps", ".ps", ".html")
 # The formats that `to` may name, and the extensions that stand for one of them, by type of result.
 # A model is any other type.
 _FORMATS: dict[type, tuple[Collection[str], Collection[str]]] = {
@@ -144,6 +145,15 @@ class Destination:
         """None if neither `to` nor the extension tells."""
         return self.to or _TABLE_SUFFIXES.get(self.suffix)
 
+    def for_picture(self, asked: str | None) -> tuple[str, "Destination"]:
+        """The format to draw in, or `tsv` for coordinates; and the destination that writes it."""
+        form = asked or (PICTURE_SUFFIXES | {".tsv": "tsv", ".csv": "tsv"}).get(self.suffix)
+        if not form and (self.suffix in _OTHER_PICTURES or (self.suffix and self.path)):
+            raise UsageError(
+                f"cannot write {self.suffix} files; name a .png, .svg, .pdf or .txt file"
+            )
+        return form or "text", self if form == "tsv" else replace(self, to=form or "text")
+
     @property
     def _delimiter(self) -> str:
         return "," if self.to == "csv" or (not self.to and self.suffix == ".csv") else "\t"
@@ -222,7 +232,8 @@ class Destination:
         from semtools.formats.models import write_model
 
         if not isinstance(model, Model):
-            raise TypeError(f"a {type(model).__name__} is not a result of semtools")
+            name = type(model).__name__
+            raise TypeError(f"a {name} is not a result of semtools; for a table, use convert")
         self._check_format([Model])
         with open_sink(self.path) as sink:
             write_model(sink, model)

@@ -13,7 +13,15 @@ from semtools.api.lists import pairs_in, words_in
 from semtools.api.measure_options import MeasureChoice, bare_settings
 from semtools.api.memory_cap import memory_budget
 from semtools.api.results import TableBlocks
-from semtools.api.table_input import Selection, TableInput, find_space, open_space, open_table
+from semtools.api.table_input import (
+    Selection,
+    TableInput,
+    find_space,
+    open_space,
+    open_table,
+    read_input,
+)
+from semtools.api.text_frequencies import as_compared
 from semtools.api.text_input import TextKeywords, TextOptions, Texts, is_piped
 from semtools.arrays import Array
 from semtools.errors import SemError, UsageError
@@ -88,8 +96,6 @@ def sim(
     )
     if against:
         space = find_space(space, may_be_piped=not is_piped(against))
-        if is_piped(space) and is_piped(against):
-            raise UsageError("the two spaces cannot both be piped in; name one file")
         table, concepts = open_space(space, max_words), None
     else:
         table, concepts = _open(space, asked, measuring, max_words, text_options)
@@ -214,7 +220,9 @@ def _open(
         return measuring.read_tree(text_options)
     if not measuring.needs_table and len(words) > 1 and not space:
         return Table("space", np.empty((0, 0)), [], [], bare_settings(words, text_options)), None
-    return open_table(find_space(space), max_words), None
+    table = read_input(find_space(space), max_words)
+    is_by_delta = measuring.measure in (None, "delta", "cosine-delta")
+    return as_compared(table, max_words, is_by_delta).top(max_words), None
 
 
 def _also_in(space: Table, concepts: Table, among: Array | None) -> Array:

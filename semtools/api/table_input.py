@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -28,31 +28,14 @@ def read_input(
     """At least `limit` rows, if it has so many."""
     if isinstance(table, Table):
         return without_unmeasured(table)
-    if hasattr(table, "iterrows"):
-        return _read_frame(table, limit, read)
     if not isinstance(table, str | os.PathLike | None):
-        raise UsageError(
-            f"a {type(table).__name__} is no table; give counts, a space, a data frame or a Path"
-        )
+        way_out = "give counts, a space, a data frame, a matrix or a Path"
+        raise UsageError(f"a {type(table).__name__} is no table; {way_out}")
     if table and os.path.isdir(table):
         way_out = "make one from its texts with sem-cooc or sem-freq --table"
         raise SemError(f"{printable(os.fspath(table))}: is a directory, not a table; {way_out}")
     with Source(os.fspath(table or STANDARD_INPUT)) as source:
         return read(source, limit)
-
-
-def _read_frame(
-    frame: Any, limit: int | None, read: Callable[[Source, int | None], Table]
-) -> Table:
-    """A pandas data frame, as its CSV file would be read."""
-    from tempfile import NamedTemporaryFile
-
-    with NamedTemporaryFile(suffix=".csv") as file:
-        has_names = frame.index.name is not None or frame.index.dtype.kind != "i"
-        frame.to_csv(file.name, index=has_names, index_label="")
-        with Source(file.name) as source:
-            source.name = "the data frame"
-            return read(source, limit)
 
 
 def open_table(table: TableInput, max_words: int | None = None) -> Table:
@@ -130,7 +113,7 @@ class Selection:
             labels = labels and [labels[row] for row in rows]
         if self.labels is None:
             return rows, labels
-        label_of = _labels_by_row(table, finder, labels_in(self.labels), "--labels")
+        label_of = _labels_by_row(table, finder, labels_in(self.labels, table.rows), "--labels")
         kept = sorted(label_of if rows is None else label_of.keys() & rows.tolist())
         if not kept:
             raise SemError("--vocab and --labels have no name in common; check them")

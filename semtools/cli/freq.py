@@ -32,8 +32,9 @@ Examples:
 from typing import Any
 
 from semtools.api.calling import streamed
-from semtools.api.freq import KEYWORDS_A_LABEL, TABLE_WORDS, freq
+from semtools.api.freq import KEYWORDS_A_LABEL, freq
 from semtools.api.keywords import refuse_unless
+from semtools.api.text_frequencies import TABLE_WORDS
 from semtools.cli.options import Option
 from semtools.cli.output import TableOutput
 

@@ -28,13 +28,11 @@ Examples:
 """
 
 import shutil
-from dataclasses import replace
 from typing import Any
 
 from semtools.api.calling import streamed
 from semtools.api.keywords import refuse_unless
 from semtools.api.plot import STEPS, TEXTS, plot
-from semtools.api.saving import PICTURE_SUFFIXES, Destination
 from semtools.cli.options import Argument, Option
 from semtools.cli.output import Output
 from semtools.cli.terminal import wants_colour
@@ -60,29 +58,17 @@ OPTIONS = {
     "steps": Option(f"Words of each path; {STEPS} if unset."),
 }
 
-_BY_SUFFIX = PICTURE_SUFFIXES | {".tsv": "tsv", ".csv": "tsv"}
-_OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".eps", ".ps", ".html")
-
 
 def main(keywords: dict[str, Any], output: Output) -> None:
-    keywords["format"] = form = _format(keywords["format"], output.destination)
-    if is_terminal(output.destination.path):
+    asked, is_shown = keywords["format"], is_terminal(output.destination.path)
+    refuse_unless(not output.destination.to, "without --tsv", format=asked)
+    if is_shown and asked in ("png", "svg", "pdf"):
+        raise UsageError(f"a terminal cannot show {asked}; name a file with -o, or pipe it on")
+    form, output.destination = output.destination.for_picture(asked or output.destination.to)
+    keywords["format"] = form
+    if is_shown:
         width, height = shutil.get_terminal_size()
         keywords["screen"] = Screen(max(width, 24), height, wants_colour())
-    if form != "tsv":
-        output.destination = replace(output.destination, to=form)
     if form in ("png", "svg", "pdf") and not keywords["inputs"] and not keywords["space"]:
         load_matplotlib()
     output.write(streamed(plot, keywords))
-
-
-def _format(given: str | None, destination: Destination) -> str:
-    refuse_unless(not destination.to, "without --tsv", format=given)
-    if given in ("png", "svg", "pdf") and is_terminal(destination.path):
-        raise UsageError(f"a terminal cannot show {given}; name a file with -o, or pipe it on")
-    suffix = destination.suffix
-    if form := given or destination.to or _BY_SUFFIX.get(suffix):
-        return form
-    if suffix in _OTHER_PICTURES or (suffix and destination.path):
-        raise UsageError(f"cannot write {suffix} files; name a .png, .svg, .pdf or .txt file")
-    return "text"

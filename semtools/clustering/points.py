@@ -24,6 +24,8 @@ from semtools.table import Table
 _MOST_DIMENSIONS = 100
 # So few coordinates are a map, where length matters as much as direction.
 _MOST_MAP_DIMENSIONS = 3
+# Times the standard deviation of the middle column: beyond it, columns seem to differ in unit.
+_MOST_SPREAD = 3
 # Of the longest distance: how much two rows may differ whose distance was rounded to 0.
 _ROUNDING = 0.15
 
@@ -53,7 +55,27 @@ def default_scale(table: Table) -> str:
         return "unit"
     if table.feature_kind == "frequencies":
         return "cosine-delta"
-    return "standard" if table.kind == "features" and not table.is_foreign else "none"
+    if table.kind != "features":
+        return "none"
+    return _foreign_scale(table) if table.is_foreign else "standard"
+
+
+def _foreign_scale(table: Table) -> str:
+    """Columns in one unit differ in spread for a reason, and z-scores would blow their noise up."""
+    values = table.dense()
+    least, most = values.min(axis=0), values.max(axis=0)
+    stems = {name.rstrip("0123456789") for name in table.columns}
+    are_numbered_axes = len(stems) == 1 and np.median(least) < 0
+    are_shares = least.min() >= 0 and most.max() <= 1
+    if are_numbered_axes or are_shares or set(map(str.lower, table.columns)) <= {"x", "y", "z"}:
+        return "none"
+    spreads = values.std(axis=0)
+    varying = np.sort(spreads[most > least])
+    if not len(varying) or varying[-1] <= _MOST_SPREAD * varying[(len(varying) - 1) // 2]:
+        return "none"
+    widest = table.columns[spreads.argmax()]
+    note(f"using --scale standard, since '{widest}' would outweigh the other columns")
+    return "standard"
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ CHILD = ("child", "cocuk", "alt")
 PARENT = ("parent", "ebeveyn", "ust")
 DOCUMENT = ("document", "doc", "docid", "book", "file", "belge")
 TOTAL = ("total", "totals", "grandtotal", "sum", "toplam", "geneltoplam")
+LENGTH = (*TOTAL, "length", "tokens", "wordcount", "totalwords", "uzunluk", "kelimesayisi")
 
 # In a table of documents, these names settle a column's role.
 ID = ("id", "docid", "docno")

@@ -25,6 +25,9 @@ def batches_of(items: Iterable[object], reading: ReadOptions) -> Iterator[TextBa
     def record(number: int, item: object) -> tuple[int, dict[str, Any]]:
         if isinstance(item, Mapping):
             return number, {str(key): _cell(value) for key, value in item.items()}
+        if isinstance(item, list) and all(isinstance(word, str) for word in item):
+            # A list of words, as gensim has a document.
+            item = " ".join(item)
         if isinstance(item, str) or not _cell(item):
             return number, {reading.fields.text or "text": _cell(item)}
         raise UsageError(

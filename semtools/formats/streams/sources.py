@@ -24,6 +24,8 @@ from semtools.runtime.pipes import is_flagged
 from semtools.runtime.spilling import MemoryBudget
 
 STANDARD_INPUT = "-"
+# The library reads a data frame from a temporary file of this name.
+DATA_FRAME = "the data frame"
 CHUNK_BYTES = 1 << 20
 _PEEK_BYTES = 1 << 12
 _HEAD_BYTES = 1 << 16
@@ -87,8 +89,9 @@ class Source:
         # What a table that is read from it may take.
         self.budget = MemoryBudget()
         self._converted: Iterator[bytes] | None = None
-        # What is certain of a spreadsheet or Parquet file once it is read as CSV.
-        self.is_sheet = self.has_header = False
+        # What is certain of a spreadsheet, Parquet file or data frame once it is read as CSV.
+        self.is_sheet = self.has_header = path.endswith(f"/{DATA_FRAME}.csv")
+        self.name = DATA_FRAME if self.is_sheet else self.name
         # A workbook's cells, for readers that would only split the CSV into them again.
         self.sheet_rows: Callable[[], Iterator[list[str]]] | None = None
         self.head = self._read(_HEAD_BYTES)

@@ -20,14 +20,10 @@ def read_table(source: Source, limit: int | None = None) -> Table:
 
 
 def with_texts_down(source: Source, table: Table) -> Table:
-    """Frequencies with texts for their rows, whichever way the file has them."""
-    if table.feature_kind != "frequencies":
+    """Relative frequencies with texts for their rows. Counts of words by documents stay so."""
+    if table.feature_kind != "frequencies" or table.column_kind != "documents" or table.is_whole:
         return table
-    if table.column_kind != "documents":
-        if table.is_foreign:
-            note(f"{source.name}: taking its numbers for the word frequencies of texts")
-        return table
-    note(f"{source.name} is stylo's table of frequencies; taking its columns for the texts")
+    note(f"{source.name} has word frequencies as stylo sets them out; its columns are the texts")
     return table.transposed()
 
 

@@ -13,7 +13,7 @@ from semtools.formats.streams.records import Layout, clean, column_name, is_numb
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
 from semtools.formats.tables.checks import checked_table
-from semtools.formats.tables.stylo import marked_if_frequencies
+from semtools.formats.tables.frequencies import marked_if_frequencies
 from semtools.formats.tables.tsv_columns import (
     holds_numbers,
     parsed_columns,
@@ -24,7 +24,7 @@ from semtools.runtime.progress import note
 from semtools.sparse.csr import Csr
 from semtools.table import Kind, Table, dimension_names
 
-_WIDE = 50
+_WIDE = 30
 _NAMING_COLUMNS = 3
 _FRACTION = re.compile(r"[.,]0*[1-9]")
 
@@ -45,6 +45,7 @@ def read_dense(
     if not is_ours:
         filled = {at for row in layout.sample for at, cell in enumerate(row.cells) if cell.strip()}
         places = [at for at in places if at in filled]
+        roles.pop("index", None)
     if not places or len(roles) > layout.width:
         raise source.error("it has no columns of numbers; give a table of values")
     types: list[Any] = [None] * layout.width
@@ -96,23 +97,22 @@ def _foreign_roles(source: Source, layout: Layout) -> dict[str, int]:
     ]
     if is_square:
         return {"name": 0}
-    named = {
-        "name": layout.column((*WORD, *ID)),
-        "label": layout.column(LABEL),
-        "group": layout.column(GROUP),
-    }
-    # In a table of word frequencies, `class` and `name` are words like any other.
-    roles = {
-        role: place
-        for role, place in named.items()
-        if place is not None and not (layout.width > _WIDE and _holds_frequencies(rows, place))
-    }
-    if layout.header[:1] == [""]:
-        roles.setdefault("name", 0)
+    header, roles = layout.header, {}
+    for role, names in (("name", (*WORD, *ID)), ("label", LABEL), ("group", GROUP)):
+        places = (at for name in names for at, heading in enumerate(header) if heading == name)
+        # In a table of word frequencies, `class` and `name` are words like any other.
+        if len(header) >= _WIDE:
+            places = (at for at in places if not _holds_frequencies(rows, at))
+        if (place := next(places, None)) is not None:
+            roles[role] = place
+    if header[:1] == [""]:
+        # Beside a column of names, R's and pandas' own row names say nothing more.
+        is_index = "name" in roles and _is_index(rows, roles["name"])
+        roles.setdefault("index" if is_index else "name", 0)
     for place in range(layout.width):
         is_filled = any(place < len(row) and row[place].strip() for row in rows)
         if place not in roles.values() and is_filled and not holds_numbers(rows, place):
-            is_like_label = place == layout.width - 1 and layout.header[-1:] != [""]
+            is_like_label = place == layout.width - 1 and header[-1:] != [""]
             role = "label" if "name" in roles or is_like_label else "name"
             if role in roles or _are_documents(rows, place):
                 head = layout.sample[0].cells[place] if layout.has_header else place + 1
@@ -122,6 +122,11 @@ def _foreign_roles(source: Source, layout: Layout) -> dict[str, int]:
                 )
             roles[role] = place
     return roles
+
+
+def _is_index(rows: list[list[str]], names_at: int) -> bool:
+    """Whether the first column holds only row numbers, or the names again."""
+    return all(row[0].strip().isdecimal() or row[:1] == row[names_at:][:1] for row in rows)
 
 
 def _holds_frequencies(rows: list[list[str]], place: int) -> bool:

@@ -66,4 +66,6 @@ def _layout(source: Source) -> Layout:
     )
     is_named = column_name(first[0]) in ("", "word", "id") and (is_counting or not first[0])
     has_words = any(first[at].strip() and not is_number(first[at]) for at in numeric)
-    return replace(layout, has_header=has_words or is_named)
+    # pandas numbers the columns of an array.
+    is_over_fractions = is_counting and any("." in row[-1] for row in rest)
+    return replace(layout, has_header=has_words or is_named or is_over_fractions)

@@ -78,17 +78,18 @@ def read_sparse(
     types: list[Any] = [None] * layout.width
     types[places[0]], types[places[1]], types[places[2]] = str, str, np.float64
     are_whole = kind == "counts" and settings.get("weight", "flat") == "flat"
-    lexicons, cells, listed = (Lexicon(), Lexicon()), ListedCells(source.budget), 0
+    lexicons, cells = (Lexicon(), Lexicon()), ListedCells(source.budget)
+    listed, total = 0, 0.0
     spelled: Callable[[str], str] = str if is_ours else clean
     for columns in parsed_columns(source, layout, types, is_ours, are_counts=kind == "counts"):
         first, second, value = (columns[sorted(places).index(place)] for place in places)
         pairs, data = [_spans(first), _spans(second)], numbers(value)
-        if idle := _idle_rows(source, pairs, data):
+        if idle := _idle_rows(source, pairs, data, total if is_ours else None):
             pairs = [Spans(each.text, *np.delete(each[1:], idle, axis=1).copy()) for each in pairs]
             data = np.delete(data, idle)
         ids = [lexicon.intern(words) for lexicon, words in zip(lexicons, pairs, strict=True)]
         cells.append(ids[0], ids[1], whole_if_possible(data) if are_whole else data)
-        listed += int(np.count_nonzero(data))
+        listed, total = listed + int(np.count_nonzero(data)), total + data.sum()
     if not len(cells.data):
         raise source.error("it has a header and no rows; check the stage that wrote it")
     names, heads = (list(map(spelled, lexicon.words())) for lexicon in lexicons)
@@ -143,8 +144,11 @@ def _as_written(source: Source, table: Table, settings: dict[str, str], listed: 
     return replace(table, is_pruned=True, is_filtered=True) if is_filtered else table
 
 
-def _idle_rows(source: Source, pairs: list[Spans], data: Array) -> list[int]:
-    """The rows that a spreadsheet adds: empty ones, and one with the total."""
+def _idle_rows(source: Source, pairs: list[Spans], data: Array, above: float | None) -> list[int]:
+    """The rows that a spreadsheet adds: empty ones, and one with the total.
+
+    In our tables a word may be empty, so there a total must add up, with the sum `above` these.
+    """
     idle, is_gap = [], ~np.isfinite(data)
     lacks_word = (pairs[0].starts == pairs[0].stops) | (pairs[1].starts == pairs[1].stops)
     for row in np.flatnonzero(is_gap | lacks_word).tolist():
@@ -154,7 +158,10 @@ def _idle_rows(source: Source, pairs: list[Spans], data: Array) -> list[int]:
         )
         if is_gap[row] and (first or second):
             raise source.error(f"the pair {first}, {second} has no finite number; give it one")
-        if is_total := column_name(first or second) in TOTAL:
+        is_total = column_name(first or second) in TOTAL and (
+            above is None or 0 < np.round(data[row]) == np.round(above + np.nansum(data[:row]))
+        )
+        if is_total:
             note(f"{source.name}: leaving out the row of the total")
         if is_total or is_gap[row]:
             idle.append(row)
