@@ -1,5 +1,8 @@
 """Files that a release wrote. Every later release must open them, so never write them again."""
 
+import re
+from importlib.metadata import version
+
 import pytest
 from support import ROOT
 
@@ -33,3 +36,15 @@ def test_models(sh, model):
     assert [row[:2] for row in found] == [row[:2] for row in predicted]
     numbers = [[float(cell) for row in rows for cell in row[2:]] for rows in (found, predicted)]
     assert numbers[0] == pytest.approx(numbers[1], abs=1e-3)
+
+
+@pytest.mark.parametrize("lang", ["en", "tr"])
+@pytest.mark.parametrize("rules", ["rules-2", "rules-3"])
+def test_text_gives_the_words_that_it_gave_under_each_version(sh, rules, lang):
+    counts = (STORED / rules / f"{lang}.counts.tsv").read_text()
+    # Counts take no text under another version of the dictionary, which is not ours to keep.
+    sh.write("counts.tsv", re.sub(r"simplemma-[\d.]+", f"simplemma-{version('simplemma')}", counts))
+    once = sh("cat counts.tsv").cells
+    twice = sh(f"sem-cooc counts.tsv {STORED / rules}/{lang}.txt --tsv")
+    assert twice.cells == {pair: 2 * count for pair, count in once.items()}
+    assert "may differ" not in twice.err

@@ -1,7 +1,6 @@
 """What a word is: apostrophes, casing, web text, numbers, and the versions of these rules."""
 
 import re
-from importlib.metadata import version
 
 import pytest
 from hypothesis import given, settings
@@ -165,33 +164,10 @@ def test_a_listed_abbreviation_is_found_with_its_last_point():
     assert semtools.cooc(["a Ph.D. in the U.S."], vocab=["Ph.D.", "U.S."]).rows == ["ph.d", "u.s"]
 
 
-RULES_2 = f"rules=2,stemmer=3-simplemma-{version('simplemma')}"
-
-
-def counts_by_rules_2(sh, lang, text):
-    """Words on which the versions agree, under the header of rules 2."""
-    counts = sh(f"sem-cooc --lang {lang} --stem lemma -w 1 --tsv", text).out
-    sh.write("old.tsv", re.sub(r"rules=3,stemmer=[\w.-]+", RULES_2, counts))
-
-
-@pytest.mark.parametrize(
-    ("lang", "text", "words"),
-    [
-        ("tr", "HAGI Döne belirten hâlinde Ph.D. don't :D", "hagı dön belir hâlinde ph d don"),
-        ("en", "felt Americans AT&T C++ Ankara'da", "felt americans at t c ankara'da"),
-    ],
-)
-def test_text_is_added_to_older_counts_by_their_own_rules(sh, lang, text, words):
-    counts_by_rules_2(sh, lang, "x y")
-    added = sh("sem-cooc old.tsv - --tsv", text)
-    assert RULES_2 in added.out and "may differ" not in added.err
-    assert {word for word, _ in added.cells} == {"x", "y", *words.split()}
-
-
 def test_tokens_and_shards_of_rules_2_and_3_meet(sh):
-    counts_by_rules_2(sh, "tr", "kedi süt köpek")
-    sh("sem-cooc --stem lemma -w 1 -o new.npz", "kediler süt şekeri")
-    for shards in ("old.tsv new.npz", "new.npz old.tsv"):
+    old = STORED.parent / "rules-2/tr.counts.tsv"
+    sh("sem-cooc --lang tr --stem lemma -w 1 -o new.npz", "kediler süt")
+    for shards in (f"{old} new.npz", f"new.npz {old}"):
         both = sh(f"sem-cooc {shards} --tsv")
         assert both.cells["kedi", "süt"] == 2 and "rules=3,stemmer=4" in both.out
         assert "made with rules=2" in both.err and "a few may differ" in both.err

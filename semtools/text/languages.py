@@ -90,11 +90,6 @@ def whole_words() -> list[str]:
     return _spellings(f"{_WHOLE_WORDS} {_WHOLE_WORDS.lower()}")
 
 
-def mouths() -> list[str]:
-    """What makes a face of a colon or semicolon, as in `:D` and `;pp`."""
-    return _spellings(" ".join(letter * count for letter in "dp" for count in range(1, 13)))
-
-
 def _spellings(words: str) -> list[str]:
     return [form for word in words.split() for form in (word, word.title(), word.upper())]
 

@@ -29,6 +29,7 @@ _CONTROL = re.compile("[\x80-\x9f]")
 _UNSEEN = re.compile(
     f"[{INVISIBLES}\ufe0e\ufe0f](?!(?<=\u200d)[\u2600-\u2bff\U0001f000-\U0001faff])"
 )
+_FEW_WORDS = re.compile(r"(?s).{1,200}[^\n]*")
 _ANY_SUFFIX = re.compile(r"(?<=[^\n])'[^\n_]*")
 
 
@@ -49,8 +50,8 @@ def fold(words: str, lang: str, version: int = RULES_VERSION) -> str:
 def _compatible(words: str) -> str:
     for apostrophe in APOSTROPHES[1:]:
         words = words.replace(apostrophe, "'")
-    # Word by word, since one odd letter makes Python take the whole string apart.
-    normal = "\n".join(map(partial(unicodedata.normalize, "NFKC"), words.split("\n")))
+    # A few words at a time, since one odd letter makes Python take the whole string apart.
+    normal = "".join(map(partial(unicodedata.normalize, "NFKC"), _FEW_WORDS.findall(words)))
     # A few compatibility forms expand to text with spaces in it.
     return normal.replace(" ", "_")
 

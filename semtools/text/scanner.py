@@ -14,6 +14,7 @@ from semtools.text.characters import (
     DOCUMENT_END,
     ELLIPSIS,
     EMOJI,
+    INVISIBLE,
     JOINER,
     LINE_BREAK,
     PAUSE,
@@ -24,7 +25,7 @@ from semtools.text.characters import (
     character_classes,
     word_classes,
 )
-from semtools.text.languages import mouths, period_keepers, whole_words
+from semtools.text.languages import period_keepers, whole_words
 from semtools.text.lexicon import Spans
 from semtools.text.markup import blank_markup
 from semtools.text.plain_runs import add_plain_words
@@ -48,7 +49,8 @@ _MARKERS = "".join(token.ljust(4) for token in RESERVED).encode() + bytes(8)
 _NO_MARKER = -1
 _TAIL = len(_MARKERS)
 
-_INNER_MARKS = tuple(b".&+#")
+_SIGNS = tuple(b"&+#")
+_MOUTHS = tuple(b"DPdp")
 _ELIDING = ("ca", "fr", "it")
 # The first bytes of the vowels, accented ones too, of h and of digits.
 _AFTER_ELISION = tuple(b"aeiouyhAEIOUYH0123456789\xc3\xc5")
@@ -60,7 +62,7 @@ class _Lists(NamedTuple):
     period_keepers: Listed
     suffixes: Listed
     whole_words: Listed
-    mouths: Listed
+    has_faces: bool
 
 
 class Scanner:
@@ -77,7 +79,7 @@ class Scanner:
                 listing(*period_keepers(lang, version)),
                 listing(*detached_suffixes()) if version > 1 and lang == "tr" else listing(),
                 listing(whole_words() if version > 2 else []),
-                listing(mouths() if version > 2 else []),
+                has_faces=version > 2,
             )
 
     def __call__(self, text: bytes) -> Spans:
@@ -130,6 +132,21 @@ def _mark(spans: Spans, count: int, marker: int) -> int:
 
 
 @inline
+def _may_go_on(text: Array, stop: int) -> bool:
+    """A quick test for the marks in `Ph.D`, `AT&T` and `C++`."""
+    return text[stop + 1] > 0x20 if text[stop] == 0x2E else text[stop] in _SIGNS
+
+
+@inline
+def _mouth_end(text: Array, start: int, classes: Array) -> int:
+    """The end of the letters that make a face of `:D` or `;pp`; `start` if a word is here."""
+    stop = start
+    while text[stop] in _MOUTHS:
+        stop += 1
+    return stop if character(text, stop, classes)[0] > INVISIBLE else start
+
+
+@inline
 def _gap(text: Array, at: int, size: int, classes: Array, lists: _Lists) -> tuple[int, int, bool]:
     """Pass what lies between two words: its end, its marker, and whether it has one lone period.
 
@@ -151,13 +168,12 @@ def _gap(text: Array, at: int, size: int, classes: Array, lists: _Lists) -> tupl
             if suffix >= 0 and (suffix < suffixes.sure or (quoted and before_last != SPACE)):
                 at, stops, periods, softened, last, before_last = stop, 0, 0, False, SMALL, SMALL
                 continue
-        if last == PAUSE and kind <= CAPITAL and lists.mouths.sure:
-            stop = word_end(text, at, classes)[0]
-            if id_among(lists.mouths, text, at, stop) >= 0:
-                at, last, before_last = stop, SMALL, SMALL
-                continue
         if kind <= DIGIT or kind in (DOCUMENT_END, EMOJI):
-            break
+            stop = _mouth_end(text, at, classes) if last == PAUSE and lists.has_faces else at
+            if stop == at:
+                break
+            at, last, before_last = stop, SMALL, SMALL
+            continue
         at += width
         before_last, last = last, kind
         if kind <= LINE_BREAK:
@@ -194,7 +210,7 @@ def _scan(spans: Spans, classes: Array, lists: _Lists) -> int:
         kind = character(text, at, classes)[0]
         if kind <= DIGIT:
             at, dotted = word_end(text, at, classes)
-            if text[at] in _INNER_MARKS and lists.whole_words.sure:
+            if _may_go_on(text, at) and lists.whole_words.sure:
                 end = whole_word_end(text, start, at, classes, lists.whole_words)
                 at, dotted = end, dotted or (end > at and text[at] == 0x2E)
             count = _add_word(spans, count, start, before_heaped_accents(text, start, at, classes))

@@ -56,7 +56,7 @@ _SUFFIX = re.compile(
 # O'Sullivan and D'Alema go on as a suffix might.
 _AFTER_INITIAL = re.compile(r"(?m)'(?<=^[odlnm]')([^\n_'-]{3,})")
 _ENGLISH_ENDING = re.compile(r"(?m)'(?:[tsmd]|[rv]e|ll)$")
-_I_BESIDE_TURKISH_CAPITAL = re.compile(r"(?m)^(?=.*[ĞİŞ]).*I.*")
+_FROM_TURKISH_CAPITAL, _I_BEFORE_ONE = re.compile("[ĞİŞ].*"), re.compile("I(?=.{0,40}[ĞİŞ])")
 _AFTER_NAME = re.compile(r"(?m)'(?<=[^\n]{3}')([^\n']{2,})$")
 
 
@@ -120,7 +120,8 @@ def _contractions() -> frozenset[str]:
 def among_english(words: str) -> str:
     """The words, one a line, with what only Turkish spells as in Turkish: `IŞIK`, `Ankara'da`."""
     if any(capital in words for capital in "ĞİŞ"):
-        words = _I_BESIDE_TURKISH_CAPITAL.sub(lambda word: word[0].replace("I", "ı"), words)
+        words = _I_BEFORE_ONE.sub("ı", words)
+        words = _FROM_TURKISH_CAPITAL.sub(lambda rest: rest[0].replace("I", "ı"), words)
     return _AFTER_NAME.sub(lambda m: "" if is_suffix(m[1]) else m[0], words)
 
 
