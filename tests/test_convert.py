@@ -223,3 +223,10 @@ def test_what_was_not_measured_is_missing_in_arff(tmp_path):
         Table("features", np.array([[1, np.nan]]), ["a"], ["x", "y"]), tmp_path / "t.arff"
     )
     assert (tmp_path / "t.arff").read_text().endswith("1.0,?,'a'\n")
+
+
+def test_a_vocabulary_names_the_columns_of_documents_by_words(sh):
+    scipy.sparse.save_npz(sh.folder / "dtm", scipy.sparse.csr_array([[1, 0, 2], [0, 3, 0]]))
+    sh.write("words", "a\nb\nc\n")
+    turned = sh("sem-convert dtm.npz --names words --transpose")
+    assert turned.cells == {("a", "1"): 1, ("b", "2"): 3, ("c", "1"): 2}

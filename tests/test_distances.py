@@ -78,3 +78,11 @@ def test_random_tables_are_seldom_refused_and_never_misread(metric):
             except SemError:
                 refused += 1
     assert refused <= 3
+
+
+def test_whole_distances_may_have_a_shortcut(sh):
+    points = random_points(21, 2) + 9 * np.array([[0, 0], [1, 0], [0, 1]] * 7)
+    distances = (100 * squareform(pdist(points))).astype(int)
+    distances[0, 1] = distances[1, 0] = 1
+    result = sh("sem-cluster -k 3", square_table([f"n{n}" for n in range(21)], distances))
+    assert "as distances" in result.err and clusters(result)[3:] == [1, 2, 3] * 6

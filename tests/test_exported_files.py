@@ -99,8 +99,9 @@ def test_words_of_a_document_term_matrix_are_not_headings(sh):
     assert sh("sem-classify dtm.csv --folds 2").records[0]["total"] == "4"
 
 
-def test_tidy_counts_are_words_by_documents(sh):
-    content = "document,term,count\nd1,cat,3\nd1,dog,1\nd2,cat,2\nTotal,,6\n"
+@pytest.mark.parametrize("header", ["document,term,count", "Docs,Terms,Freq"])
+def test_tidy_counts_are_words_by_documents(sh, header):
+    content = f"{header}\nd1,cat,3\nd1,dog,1\nd2,cat,2\nTotal,,6\n"
     table = semtools.load(sh.write("t.csv", content))
     assert (table.rows, table.columns) == (["cat", "dog"], ["d1", "d2"])
     assert (table.to_numpy().tolist(), table.column_kind) == ([[3, 2], [1, 0]], "documents")

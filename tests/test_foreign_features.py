@@ -113,3 +113,15 @@ def test_only_columns_in_different_units_are_standardised(frame, scale, caplog):
     }
     assert [each for each in found if each and found[each] == found[None]] == [scale]
     assert caplog.text.count("using --scale standard") == (scale == "standard")
+
+
+def test_sim_standardises_columns_in_different_units():
+    wine = frame_of("wine")[:20]
+    for measure, values in ((None, zscore(wine)), ("cosine", wine)):
+        expected = 1 - squareform(pdist(values, "cosine"))
+        np.testing.assert_allclose(semtools.sim(wine, measure=measure), expected, atol=1e-5)
+
+
+def test_counts_with_points_between_thousands_are_refused(sh):
+    saved = counts_of(FUNCTION_WORDS).map(lambda count: f"{count:,}".replace(",", "."))
+    assert "separate thousands" in sh.fails("sem-cluster", saved.to_csv(sep=";"))

@@ -1,7 +1,7 @@
 """`sim`"""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Annotated, Unpack
 
@@ -27,6 +27,7 @@ from semtools.arrays import Array
 from semtools.errors import SemError, UsageError
 from semtools.report import Report
 from semtools.runtime.memory import require_memory
+from semtools.runtime.progress import note
 from semtools.settings import differences
 from semtools.similarity.cosine import Cosine
 from semtools.similarity.measures import MEASURES
@@ -222,7 +223,19 @@ def _open(
         return Table("space", np.empty((0, 0)), [], [], bare_settings(words, text_options)), None
     table = read_input(find_space(space), max_words)
     is_by_delta = measuring.measure in (None, "delta", "cosine-delta")
-    return as_compared(table, max_words, is_by_delta).top(max_words), None
+    table = as_compared(table, max_words, is_by_delta).top(max_words)
+    return (table if measuring.measure else _in_one_unit(table)), None
+
+
+def _in_one_unit(table: Table) -> Table:
+    if table.kind != "features":
+        return table
+    from semtools.clustering.points import SCALES, outweighing_column
+
+    if not (column := outweighing_column(table)):
+        return table
+    note(f"comparing z-scores, since '{column}' would outweigh the other columns; see --measure")
+    return replace(table, values=SCALES["standard"](table.dense()))
 
 
 def _also_in(space: Table, concepts: Table, among: Array | None) -> Array:

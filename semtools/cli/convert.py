@@ -33,7 +33,7 @@ OPTIONS = {
     "to": Option("Else by the output's extension."),
     "info": Option("Say what the file is and which settings made it."),
     "transpose": Option("Swap rows and columns, before any rows are selected."),
-    "names": Option("Row names, one a line, for a matrix that has none.", "FILE"),
+    "names": Option("Names, one a line, for a matrix's rows or else its columns.", "FILE"),
 }
 
 

@@ -57,25 +57,30 @@ def default_scale(table: Table) -> str:
         return "cosine-delta"
     if table.kind != "features":
         return "none"
-    return _foreign_scale(table) if table.is_foreign else "standard"
+    if column := outweighing_column(table):
+        note(f"using --scale standard, since '{column}' would outweigh the other columns")
+    return "standard" if column or not table.is_foreign else "none"
 
 
-def _foreign_scale(table: Table) -> str:
-    """Columns in one unit differ in spread for a reason, and z-scores would blow their noise up."""
+def outweighing_column(table: Table) -> str | None:
+    """The widest of another program's features, if they seem to differ in unit.
+
+    Columns in one unit differ in spread for a reason, and z-scores would blow their noise up.
+    """
+    if table.kind != "features" or table.feature_kind or not table.is_foreign:
+        return None
     values = table.dense()
     least, most = values.min(axis=0), values.max(axis=0)
     stems = {name.rstrip("0123456789") for name in table.columns}
     are_numbered_axes = len(stems) == 1 and np.median(least) < 0
     are_shares = least.min() >= 0 and most.max() <= 1
     if are_numbered_axes or are_shares or set(map(str.lower, table.columns)) <= {"x", "y", "z"}:
-        return "none"
+        return None
     spreads = values.std(axis=0)
     varying = np.sort(spreads[most > least])
     if not len(varying) or varying[-1] <= _MOST_SPREAD * varying[(len(varying) - 1) // 2]:
-        return "none"
-    widest = table.columns[spreads.argmax()]
-    note(f"using --scale standard, since '{widest}' would outweigh the other columns")
-    return "standard"
+        return None
+    return table.columns[spreads.argmax()] or "a column"
 
 
 @dataclass(frozen=True)

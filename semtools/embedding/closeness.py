@@ -12,6 +12,8 @@ _ROWS_EXAMINED = 150
 # A t statistic. In trials, tables of 5 rows or more passed it the wrong way under 3% of the time.
 _CONVINCING = 4
 _LEAST_ROWS_TO_TEST = 5
+# Of all triangles. Measured distances have a few, such as the ferry from Athens to Rome.
+_MOST_SHORTCUTS = 0.01
 
 
 def holds_distances(table: Table) -> bool:
@@ -42,7 +44,8 @@ def holds_distances(table: Table) -> bool:
 
 def _obeys_triangle_inequality(distances: Array) -> bool:
     """The roots of squared and cosine distances obey it too, and those of counts seldom do."""
-    return all((distances <= 1.01 * (via[:, None] + via)).all() for via in distances)
+    shortcuts = sum(np.count_nonzero(distances > 1.01 * (via[:, None] + via)) for via in distances)
+    return bool(shortcuts <= _MOST_SHORTCUTS * len(distances) * np.count_nonzero(distances))
 
 
 def _evidence_of_distances(values: Array) -> float:

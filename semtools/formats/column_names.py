@@ -9,7 +9,7 @@ FORM = ("form", "word", "token", "kelime", "sozcuk")
 LEMMA = ("lemma", "stem", "kok", "govde")
 CHILD = ("child", "cocuk", "alt")
 PARENT = ("parent", "ebeveyn", "ust")
-DOCUMENT = ("document", "doc", "docid", "book", "file", "belge")
+DOCUMENT = ("document", "doc", "docs", "docid", "book", "file", "belge")
 TOTAL = ("total", "totals", "grandtotal", "sum", "toplam", "geneltoplam")
 LENGTH = (*TOTAL, "length", "tokens", "wordcount", "totalwords", "uzunluk", "kelimesayisi")
 

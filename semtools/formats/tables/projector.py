@@ -38,6 +38,9 @@ def with_names(table: Table, path: str) -> Table:
     with Source(path) as source:
         rows = [line.split("\t") for line in source.lines() if line]
     has_header = bool(rows) and len(rows[0]) > 1 and len(rows) == len(table.rows) + 1
+    if len(table.rows) != len(rows) == len(table.columns) and not has_header:
+        # The vocabulary of a matrix of documents by words.
+        return replace(table, columns=[row[0] for row in rows])
     if len(rows) - has_header != len(table.rows):
         raise source.error(
             f"it names {len(rows):,} rows and the table has {len(table.rows):,}; mend it"

@@ -9,7 +9,7 @@ import numpy as np
 from semtools.arrays import Array, unit_rows
 from semtools.formats.column_names import GROUP, ID, LABEL, TOTAL, WORD
 from semtools.formats.documents.columns import LONGEST_NAME
-from semtools.formats.streams.records import Layout, clean, column_name, is_number
+from semtools.formats.streams.records import Layout, clean, column_name, decimal_mark, is_number
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
 from semtools.formats.tables.checks import checked_table
@@ -77,10 +77,20 @@ def read_dense(
     table = _without_total(source, table)
     if not is_ours:
         table = checked_table(source, _square_as_such(table))
-        return marked_if_frequencies(table, source.path, layout.is_from_r)
+        table = marked_if_frequencies(table, source.path, layout.is_from_r)
+        if table.feature_kind:
+            _refuse_grouped_counts(source, layout, places)
+        return table
     table = checked_table(source, table.with_stored_settings(settings))
     has_lost_rows = "idf" in row_statistics and not _has_orthogonal_columns(table.dense())
     return replace(table, is_partial=True) if has_lost_rows else table
+
+
+def _refuse_grouped_counts(source: Source, layout: Layout, places: list[int]) -> None:
+    """Among whole frequencies, 2.736 is no fraction."""
+    written = [row.cells[at] for row in layout.body for at in places if at < len(row.cells)]
+    if any(cell.isdecimal() and cell != "0" for cell in written):
+        decimal_mark(source, (cell for cell in written if "." in cell), are_counts=True)
 
 
 def _has_orthogonal_columns(vectors: Array) -> bool:

@@ -27,6 +27,7 @@ from semtools.sparse.symmetry import is_symmetric
 from semtools.table import Kind, Table
 from semtools.text.lexicon import Lexicon, Spans, padded
 
+_TERMS = ("word", "term", "terms", "feature")
 _DISTANCES = ("distance", "uzaklik")
 _SCORES = ("score", "similarity", "sim", "benzerlik", *_DISTANCES)
 _COUNTS = ("count", "counts", "frequency", "freq", "n", "sayi", "frekans")
@@ -63,7 +64,7 @@ def sparse_places(layout: Layout, settings: dict[str, str]) -> list[int] | None:
 
 def _tidy_places(layout: Layout) -> list[int] | None:
     """Where the word, the document and the count are, in a table that has nothing else."""
-    places = [layout.column(names) for names in (("word", "term", "feature"), DOCUMENT, _COUNTS)]
+    places = [layout.column(names) for names in (_TERMS, DOCUMENT, _COUNTS)]
     found = [place for place in places if place is not None]
     return found if len(found) == 3 == sum(map(bool, layout.header)) else None
 
