@@ -28,25 +28,23 @@ _MORE_FORMS = """acting:act asses:ass backing:back beating:beat belonging:belong
     coping:cope costing:cost crossing:cross cutting:cut danes:dane doubling:double dressing:dress
     drowning:drown elders:elder ending:end feeding:feed felt:feel filing:file filling:fill
     finding:find fitting:fit flooding:flood folding:fold following:follow forging:forge
-    freezing:freeze gathering:gather greeks:greek handling:handle harvesting:harvest heading:head
-    healing:heal hunting:hunt iraqis:iraqi israelis:israeli laid:lay laying:lay lays:lay lives:life
-    living:live mapping:map midwives:midwife mongols:mongol piercing:pierce plugins:plugin
-    poles:pole proving:prove rejoicing:rejoice remains:remain sales:sale sampling:sample scots:scot
-    scraping:scrape serving:serve shook:shake smoking:smoke splitting:split striving:strive
-    teeth:tooth testes:testis thieves:thief thought:think tracing:trace trading:trade turks:turk
-    won:win writing:write"""
+    freezing:freeze gamers:gamer gathering:gather greeks:greek handling:handle harvesting:harvest
+    heading:head healing:heal hunting:hunt iraqis:iraqi israelis:israeli laid:lay laying:lay
+    lays:lay lives:life living:live mapping:map midwives:midwife mongols:mongol piercing:pierce
+    plugins:plugin poles:pole popups:popup proving:prove rejoicing:rejoice remains:remain sales:sale
+    sampling:sample scots:scot scraping:scrape serving:serve shook:shake smoking:smoke
+    splitting:split striving:strive teeth:tooth testes:testis thieves:thief thought:think
+    tracing:trace trading:trade turks:turk won:win writing:write"""
 # The dictionary respells or spells out these, or takes them for forms of a rarer word.
 _MORE_WHOLE = """annals auspices bellows belongings bespoke brahmin caiman cairns carat centimetre
     cos customs defence dice dont edwards em endings faeces feb findings gamer graffiti hagrid
     handmade hasta hippie indies innings junkie kilometre kudos landlocked makin media messrs
-    millimetre mises mohammad muhammed neighborhood nightie oct og outdated outgoing popup
+    millimetre mises mohammad muhammed neighborhood nightie oct og orleans outdated outgoing popup
     proceedings sep sept somber sophisticated statistics surroundings thine thyself tidings til
     trivia wifi wo writings"""
 # Peoples, agents and measures, whose plurals the dictionary often lacks.
-_REGULAR_PLURAL = re.compile(
-    r"(.{2,}(?<!orl)(ian|[ce]an|(?<=...)[mpt]an|ist|ite|[io]id|ator|hood|ment)"
-    r"|.*(met|lit)re|gamer|popup)s"
-)
+_PLURAL_END = re.compile("([icempt]an|ist|ite|[io]id|ator|hood|ment|(met|lit)re)s$")
+_SHORTEST_SUCH_PLURAL = 7
 
 
 def _pairs(entries: str) -> dict[str, str]:
@@ -90,12 +88,13 @@ def english_lemma(
     """The lemma of a folded word. `look_up` gives simplemma's."""
     # A contraction is two words, and cutting `isn't` to `be` would lose the negation.
     word = word.removesuffix("'s") or word
-    if word in _LEMMAS[version]:
-        return _LEMMAS[version][word]
+    if listed := _LEMMAS[version].get(word):
+        return listed
     is_spelled = word.replace("-", "").isalpha()
     if not is_spelled or _UNINFLECTED.fullmatch(word) or _NEGATED_PARTICIPLE.fullmatch(word):
         return word
-    if version >= 4 and _REGULAR_PLURAL.fullmatch(word):
+    may_be_plural = word[-1] == "s" and len(word) >= _SHORTEST_SUCH_PLURAL
+    if may_be_plural and version >= 4 and _PLURAL_END.search(word, len(word) - len("metres")):
         return word[:-1]
     lemma = look_up(word)
     if lemma == word or lemma.endswith(_TRUE_ENDINGS):

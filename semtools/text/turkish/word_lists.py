@@ -55,16 +55,15 @@ INFLECTED = """ağı akla alacak alındı amaçla aya bakın bende bıçakla bil
 
 # The lists from here on were added by lemma rules 4.
 
-MORE_NOUNS = """çıkarım düğme erken ivme kurulum nere"""
+MORE_NOUNS = "çıkarım düğme erken ivme kurulum nere"
 
-_MORE_NAMES = """akaretler akatlar alara alyona andırın asala assam batasuna benin biçer buhara
-    bükülmez celine çaldıran çekmez çelen çukurcuma dalmaz deren devlin doka döne eğirdir emile
-    eriksen ersek fendi feriye gever gülmez gürdeniz hafsa halle hanifi haniye havsa hazreti helene
-    jimi juliana karabağlar karaveli karayipler karsan kassam kayla kepler kıymaz koçman kovancılar
-    kurumuş levine leydi life magazine mahmutlar mariana marta matta meteora mobile monta onaran
-    öden pedersen piri platon ramla ren rene residence reyhaniye rotana sabine sabra sağmalcılar
-    sarıveliler satman sayışman saymaz sistin söylemez sultaniye susan susmaz süzen şandır takmaz
-    tursun tüter üresin üzmez üzülmez vadim vezneciler vitesse yıldıran"""
+_MORE_NAMES = """akaretler akatlar alara alyona andırın asala assam batasuna benin buhara celine
+    çaldıran çelen çukurcuma deren devlin doka döne eğirdir emile eriksen ersek fendi feriye gever
+    gürdeniz hafsa halle hanifi haniye havsa hazreti helene jimi juliana karabağlar karaveli
+    karayipler karsan kassam kayla kepler koçman kovancılar levine leydi life magazine mahmutlar
+    mariana marta matta meteora mobile monta pedersen piri platon ramla ren rene residence reyhaniye
+    rotana sabine sabra sağmalcılar sarıveliler satman sayışman sistin sultaniye süzen şandır tursun
+    üresin vadim vezneciler vitesse"""
 
 MORE_COMPOUNDS = """aybaşı başsağlığı buzdolabı denizaltı denizatı hahambaşı hanımeli ipucu kuşdili
     oybirliği oyçokluğu tutukevi zamanaşımı"""
