@@ -90,8 +90,10 @@ def _lemma_step(lang: str, dictionary: "Dictionary", version: int) -> Callable[[
         if len(lemma) > len(word) > 3 and max(map(dictionary.size, (word, word.title()))) > 1:
             return word
         # The dictionary capitalises names.
-        is_same = word in (lemma, lemma.lower()) or not lemma
-        return word if is_same else fold(lemma, lang, _FOLDING[version])
+        if word in (lemma, lemma.lower()) or not lemma:
+            return word
+        is_folded = lemma.isascii() and lemma.isalpha() and lemma.islower()
+        return lemma if is_folded else fold(lemma, lang, _FOLDING[version])
 
     if lang == "en":
         from semtools.text.english import english_lemma
