@@ -6,8 +6,6 @@ A list (stop words, lemmas, phrases) is one value with an entry a line.
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from semtools.runtime.progress import note
-
 Settings: TypeAlias = Mapping[str, str]
 
 LISTS = ("stopwords", "lemmas", "phrases")
@@ -15,8 +13,6 @@ LISTS = ("stopwords", "lemmas", "phrases")
 VERSIONS = ("rules", "stemmer")
 TEXT_KEYS = ("lang", "stem", "pretokenized", "numbers", "hyphens", *LISTS, *VERSIONS)
 
-# Versions that differ in so few words that their files may meet.
-_KIN = {"rules": ("2", "3"), "stemmer": ("3-simplemma", "4-simplemma")}
 # What it means when a key is absent, if not "none".
 _UNRECORDED = {"rules": "1", "numbers": "keep", "hyphens": "split"}
 _DIGEST = "sha256:"
@@ -50,20 +46,8 @@ def is_digest(value: str) -> bool:
 
 def differences(first: Settings, second: Settings, keys: Iterable[str]) -> tuple[str, str] | None:
     """How each side reads, for the keys on which they disagree."""
-    keys = [key for key in keys if _compared(first, key) != _compared(second, key)]
+    keys = [k for k in keys if abridged(first.get(k, "")) != abridged(second.get(k, ""))]
     return (describe(first, keys), describe(second, keys)) if keys else None
-
-
-def _compared(settings: Settings, key: str) -> str:
-    value = settings.get(key, "")
-    return value.replace(*_KIN[key], 1) if key in _KIN else abridged(value)
-
-
-def note_versions(first: Settings, second: Settings) -> None:
-    """Say so if words that were made by kindred versions meet."""
-    if keys := [key for key in VERSIONS if first.get(key) != second.get(key)]:
-        made = (describe(settings, keys) for settings in (first, second))
-        note("words made with {} meet words made with {}; a few may differ".format(*made))
 
 
 def describe(settings: Settings, keys: Iterable[str]) -> str:

@@ -164,17 +164,16 @@ def test_a_listed_abbreviation_is_found_with_its_last_point():
     assert semtools.cooc(["a Ph.D. in the U.S."], vocab=["Ph.D.", "U.S."]).rows == ["ph.d", "u.s"]
 
 
-def test_tokens_and_shards_of_rules_2_and_3_meet(sh):
+def test_words_of_rules_2_and_3_are_never_mixed(sh):
     old = STORED.parent / "rules-2/tr.counts.tsv"
     sh("sem-cooc --lang tr --stem lemma -w 1 -o new.npz", "kediler süt")
-    for shards in (f"{old} new.npz", f"new.npz {old}"):
-        both = sh(f"sem-cooc {shards} --tsv")
-        assert both.cells["kedi", "süt"] == 2 and "rules=3,stemmer=4" in both.out
-        assert "made with rules=2" in both.err and "a few may differ" in both.err
+    assert re.search("rules=2.*rules=3", sh.fails(f"sem-cooc {old} new.npz"))
+    added = sh(f"sem-cooc {old} - --tsv", "kediler süt")
+    assert added.cells["kedi", "süt"] == 2 and "rules=2,stemmer=3" in added.out
     sh.write("stop.txt", "ve\n")
-    embed, text = f"sem-embed -s {STORED}/../v2/space.npz --tsv", "kediler ve köpek"
-    piped = sh(f"sem-tokenize --stem lemma --stopwords stop.txt | {embed}", text)
-    assert piped.rows == sh(embed, text).rows and "a few may differ" in piped.err
+    embed = f"sem-embed -s {STORED}/../v2/space.npz"
+    tokenized = f"sem-tokenize --stem lemma --stopwords stop.txt | {embed}"
+    assert re.search("rules=3.*rules=2", sh.fails(tokenized, "kediler ve köpek"))
 
 
 def test_upper_case_turkish_comes_back(data):

@@ -26,7 +26,6 @@ from semtools.formats.documents.reader import read_corpus, read_html_lists
 from semtools.runtime import threads
 from semtools.runtime.progress import track
 from semtools.runtime.spilling import MemoryBudget
-from semtools.settings import TEXT_KEYS, differences
 from semtools.sparse.algebra import summed
 from semtools.sparse.csr import Csr, stack_rows
 from semtools.table import Table
@@ -129,7 +128,7 @@ def _count_files(
         part = FilePart(files[0].path, reading.encoding, span)
         reading = replace(reading, opened={part.path: part})
     corpus = (read_html_lists if counting.context == "html" else read_corpus)(files, reading)
-    if differences(corpus.tokenized or {}, recipe.corpus.tokenized or {}, TEXT_KEYS):
+    if corpus.tokenized != recipe.corpus.tokenized:
         raise SemError(f"{files[0].path} is not tokenised as the first input is; give one kind")
     try:
         table = count_text(replace(recipe, corpus=corpus), counting, Pruning(1), MemoryBudget())

@@ -24,7 +24,6 @@ from semtools.settings import (
     Settings,
     as_list,
     differences,
-    note_versions,
     text_settings,
 )
 from semtools.table import Table
@@ -82,7 +81,7 @@ def is_piped(item: object) -> bool:
 
 def require_known_rules(counts: Settings) -> None:
     """Refuse raw text that cannot be read and stemmed as the text of these counts was."""
-    if difference := differences(counts, with_versions(counts), VERSIONS):
+    if difference := differences(counts, with_versions(counts, keeps_recorded=True), VERSIONS):
         raise SemError(
             f"the counts were made by other token rules ({difference[0]}) than new text would be "
             f"({difference[1]}); count all the text again"
@@ -190,7 +189,6 @@ class TextOptions:
                     f"{side} {difference[0]} but {owner} was made with {difference[1]}; "
                     "give raw text and leave the options out"
                 )
-        note_versions(tokenized or like, like)
         return _merged(like, given)
 
     def _on_top_of(self, done: Settings) -> Settings:

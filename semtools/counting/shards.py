@@ -16,7 +16,7 @@ from semtools.errors import SemError
 from semtools.runtime.memory import release_pages
 from semtools.runtime.spilling import MemoryBudget
 from semtools.runtime.threads import even_parts
-from semtools.settings import TEXT_KEYS, VERSIONS, Settings, differences, entries_of, note_versions
+from semtools.settings import TEXT_KEYS, Settings, differences, entries_of
 from semtools.sparse.accumulator import collect
 from semtools.sparse.algebra import summed
 from semtools.sparse.csr import Csr
@@ -214,10 +214,6 @@ def _summed_settings(outlines: Sequence[Outline]) -> dict[str, str]:
             )
         # Of a list and its digest, the list is the longer.
         settings |= {k: max(v, settings.get(k, ""), key=len) for k, v in shard.settings.items()}
-    by_age = sorted(outlines, key=lambda shard: [shard.settings.get(key, "") for key in VERSIONS])
-    oldest, newest = by_age[0].settings, by_age[-1].settings
-    note_versions(oldest, newest)
-    settings |= {key: newest[key] for key in VERSIONS if key in newest}
     for key in _TOTALS:
         if key in settings:
             settings[key] = str(sum(int(shard.settings.get(key, 0)) for shard in outlines))

@@ -24,10 +24,12 @@ _NUMBER = re.compile(r"\d[\d.,-]*")
 _INSTEAD_OF_NUMBER = {"fold": "0", "drop": RESERVED[DROPPED]}
 
 
-def with_versions(settings: Settings) -> dict[str, str]:
-    """These settings as this release applies them to raw text."""
-    rules = None if "pretokenized" in settings else str(RULES_VERSION)
-    versions = {"rules": rules, "stemmer": stemmer_version(settings.get("stem", "none"))}
+def with_versions(settings: Settings, keeps_recorded: bool = False) -> dict[str, str]:
+    """These settings as this release applies them to raw text, by today's rules or those named."""
+    recorded = settings if keeps_recorded else {}
+    rules = None if "pretokenized" in settings else recorded.get("rules", str(RULES_VERSION))
+    stemmer = stemmer_version(settings.get("stem", "none"), recorded.get("stemmer"))
+    versions = {"rules": rules, "stemmer": stemmer}
     return {key: value for key, value in {**settings, **versions}.items() if value}
 
 

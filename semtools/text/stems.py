@@ -27,12 +27,16 @@ _WORDS_WORTH_A_TABLE = 20_000
 _DICTIONARY_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs", "sh": "hbs"}
 
 
-def stemmer_version(name: str, lemma_rules: int = _LEMMA_RULES) -> str | None:
-    """What a stemmer's results depend on; None if they can never change."""
+def _lemma_rules(recorded: str | None) -> int:
+    return next((n for n in _FOLDING if str(recorded).startswith(f"{n}-")), _LEMMA_RULES)
+
+
+def stemmer_version(name: str, recorded: str | None = None) -> str | None:
+    """What a stemmer's results depend on, under the recorded rules; None if they never change."""
     if name == "lemma":
         from simplemma import __version__
 
-        return f"{lemma_rules}-simplemma-{__version__}"
+        return f"{_lemma_rules(recorded)}-simplemma-{__version__}"
     if name == "snowball":
         from importlib.metadata import version
 
@@ -47,11 +51,11 @@ def versioned_stemmer(name: str, lang: str, recorded: str | None, is_unfolded: b
     if name == "lemma" and not recorded:
         look_up = _simplemma(_dictionary(lang))
         return lambda words: fold_each([*map(look_up, words)], lang, version=1)
-    version = next((n for n in _FOLDING if str(recorded).startswith(f"{n}-")), _LEMMA_RULES)
-    if recorded and recorded != (installed := stemmer_version(name, version)):
+    if recorded and recorded != (installed := stemmer_version(name, recorded)):
         note(f"the input was stemmed by {recorded}; with {installed} a few words may differ")
     if name != "lemma":
         return STEMMERS[name](lang)
+    version = _lemma_rules(recorded)
     lemmas = _lemma(lang, version)
     if is_unfolded:
         return lambda words: lemmas(fold_each(words, lang, _FOLDING[version]))
