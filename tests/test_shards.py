@@ -53,10 +53,11 @@ def test_large_counts_stay_exact(sh, large):
 
 
 @pytest.mark.parametrize("options", ["", "--weight harmonic", "--columns documents"])
-def test_tsv_shards_add_up_to_the_same_bytes(sh, parts, options):
+def test_tsv_shards_add_but_cannot_be_thresholded(sh, parts, options):
     sh(f"for p in a b c; do sem-cooc {options} --min-count 1 $p.txt -o $p.tsv; done")
-    single = sh(f"sem-cooc {options} --min-count 4 all.txt").raw
-    assert sh("sem-cooc --min-count 4 a.tsv b.tsv c.tsv").raw == single
+    single = sh(f"sem-cooc {options} --min-count 1 all.txt --tsv").cells
+    assert sh("sem-cooc a.tsv b.tsv c.tsv --tsv").cells == single
+    assert "a.tsv has none; give sem-cooc's NPZ" in sh.fails("sem-cooc --min-count 2 a.tsv b.tsv")
 
 
 @pytest.mark.parametrize("through", ["", "| sem-convert --npz", "| sem-cooc --tsv"])
@@ -73,7 +74,6 @@ def test_counts_that_lost_lines_are_not_added(sh, parts, cut, through):
 def test_counts_that_were_only_renamed_joined_or_sorted_are_added(sh, parts, edit):
     total = sum(float(row[2]) for row in sh(f"sem-cooc a.txt --tsv | {edit} | tee e.tsv").rows)
     assert sum(sh("sem-cooc e.tsv e.tsv --tsv").cells.values()) == 2 * total
-    assert "e.tsv has none" in sh.fails("sem-cooc --min-count 2 e.tsv")
 
 
 def test_shards_with_one_word_list_add_up(sh, parts):

@@ -27,17 +27,12 @@ def test_logdice_by_hand(sh):
     assert right == [["a", "b", "13.584963", "3"]]
 
 
-def test_logdice_of_counts_as_tsv_is_that_of_npz(sh):
-    tsv, npz = (sh(f"sem-cooc {to} | sem-sim --measure logdice a", TEXT) for to in ("--tsv", ""))
-    assert (tsv.out, tsv.err) == (npz.out, npz.err)
-
-
-def test_logdice_of_counts_that_lost_a_word_estimates_the_frequencies(sh):
+def test_logdice_of_counts_as_tsv_estimates_the_frequencies(sh):
     # Every word has one neighbour, so its share of the pairs is its share of the text.
-    line = "sem-cooc --tsv | grep -vw x | sem-sim --measure logdice a"
-    result = sh(line, "a b\na b\na c\nx y\n")
-    assert "estimates" in result.err
-    assert float(result.rows[0][2]) == pytest.approx(14 + np.log2(2 * 2 / ((3 + 2) * 8 / 6)))
+    text, command = "a b\na b\na c\n", "sem-cooc -w 1 {} | sem-sim --measure logdice a"
+    tsv, npz = (sh(command.format(option), text) for option in ("--tsv", ""))
+    assert tsv.rows == [row[:4] for row in npz.rows] and "estimates" in tsv.err
+    assert float(tsv.rows[0][2]) == pytest.approx(14 + np.log2(2 * 2 / (3 + 2)))
 
 
 def test_logdice_of_another_tools_pairs_takes_their_sums(sh):

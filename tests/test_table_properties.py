@@ -58,16 +58,6 @@ def test_one_sided_cuts_show_in_counts_that_do_not_say_their_size(sh):
     assert "lines were taken out of cut" in sh.fails("sem-cooc cut cut")
 
 
-def test_labelled_counts_keep_their_labels_in_tsv(sh):
-    sh.write("labels", "a\tx\nb\ty, z\nc\tx\n")
-    whole = sh("sem-cooc --labels labels | tee c.npz", "a b a c b c a d").raw
-    assert sh("sem-convert c.npz | sem-convert --npz").raw == whole
-    cut = sh("sem-convert c.npz | grep -vw b | sem-convert --info")
-    assert "labels" not in dict(cut.rows) and "and so its labels" in cut.err
-    damaged = "sem-convert c.npz | sed s/packed=.../packed=/ | sem-convert"
-    assert "`packed` in its header is damaged" in sh.fails(damaged)
-
-
 def test_counts_cut_to_the_same_words_add_up(sh):
     sh("sem-cooc -w 1 | sem-convert --max-words 2 -o a.npz", "a b a b c")
     assert sh("sem-cooc a.npz a.npz --tsv").cells == {("a", "b"): 6, ("b", "a"): 6}

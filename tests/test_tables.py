@@ -56,11 +56,11 @@ def tables(draw):
         columns,
         {"lang": "tr", "stopwords": draw(WORDS)},
     )
-    labels = draw(st.none() | st.lists(WORDS, min_size=len(rows), max_size=len(rows)))
     if kind == "counts":
-        values = Csr.of(rng.integers(0, 2, shape) * rng.integers(1, 2**40, shape))
-        statistics = {"frequency": rng.integers(0, 3, len(rows))}
-        return replace(table, values=values, labels=labels, row_statistics=statistics)
+        return replace(
+            table, values=Csr.of(rng.integers(0, 2, shape) * rng.integers(1, 2**40, shape))
+        )
+    labels = draw(st.none() | st.lists(WORDS, min_size=len(rows), max_size=len(rows)))
     return replace(
         table, values=table.dense(np.float32 if kind == "space" else None), labels=labels
     )
@@ -72,8 +72,7 @@ def content(table):
         for row, values in zip(table.rows, table.dense().tolist(), strict=True)
         for column, value in zip(table.columns, values, strict=True)
     }
-    statistics = {name: numbers.tolist() for name, numbers in table.row_statistics.items()}
-    return table.kind, table.rows, cells, table.labels, table.settings, statistics
+    return table.kind, table.rows, cells, table.labels, table.settings
 
 
 @settings(max_examples=400)

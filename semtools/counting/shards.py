@@ -152,7 +152,7 @@ def _summation(outlines: Sequence[Outline], lexicon: Lexicon, pruning: Pruning) 
         unknown = next(shard.name for shard in outlines if not shard.knows_frequencies)
         raise SemError(
             f"--min-count needs word frequencies, and {unknown} has none; "
-            "give counts as sem-cooc wrote them, or use --max-words"
+            "give sem-cooc's NPZ files, or use --max-words"
         )
     weights = np.zeros(len(lexicon), np.int64 if knows_frequencies else np.float64)
     for shard in outlines:

@@ -85,7 +85,7 @@ class LogDice(Association):
         if not tokens.isdecimal():
             # A list of pairs is its own corpus, in which a word is as frequent as its pairs.
             return self._margins
-        note("these counts have lost their word frequencies, so logdice estimates them")
+        note("TSV holds no word frequencies, so logdice estimates them; NPZ gives exact scores")
         # A word's share of the corpus is about its share of the pairs.
         rows, columns = self._margins
         scale = float(tokens) / rows.sum()

@@ -16,12 +16,10 @@ _TABLE_HEADER = re.compile(r'(?:"?word1"?[\t,;]"?word2"?[\t,;])?"?\w+\[kind=(\w+
 _UNSAFE = re.compile(r'[%,;=|"\[\]\x00-\x09\x0b-\x20\x7f]')
 
 
-def with_settings(name: str, settings: Settings, packed: str | None = None) -> str:
-    """`packed` goes last, as it is, however long."""
+def with_settings(name: str, settings: Settings) -> str:
     first = [key for key in ("kind", "lang", "stem") if key in settings]
     keys = first + sorted(settings.keys() - first)
-    pairs = [f"{key}={_escaped(settings[key])}" for key in keys]
-    return f"{name}[{','.join([*pairs, f'packed={packed}'] if packed else pairs)}]"
+    return f"{name}[{','.join(f'{key}={_escaped(settings[key])}' for key in keys)}]"
 
 
 def split_settings(cell: str) -> tuple[str, dict[str, str]]:

@@ -14,7 +14,6 @@ from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
 from semtools.formats.tables.cells import repeated_cell
 from semtools.formats.tables.listed_cells import ListedCells, mirrored
-from semtools.formats.tables.packed_rows import with_packed_rows
 from semtools.formats.tables.tsv_columns import (
     holds_numbers,
     parsed_columns,
@@ -122,7 +121,7 @@ def read_sparse(
     if not is_ours:
         values = _both_ways(source, values)
         return Table(kind, values, rows, heading, _named_measure(value_name, values))
-    return _as_written(source, Table(kind, values, rows, heading), settings, listed)
+    return _as_written(Table(kind, values, rows, heading), settings, listed)
 
 
 def _in_order(columns: list[str]) -> list[str]:
@@ -131,17 +130,16 @@ def _in_order(columns: list[str]) -> list[str]:
     return numbers if set(numbers) == set(columns) else columns
 
 
-def _as_written(source: Source, table: Table, settings: dict[str, str], listed: int) -> Table:
-    """Our table, with as much of what its header says as is true of the `listed` pairs."""
-    pairs, packed = settings.pop("pairs", ""), settings.pop("packed", None)
+def _as_written(table: Table, settings: dict[str, str], listed: int) -> Table:
+    """Our table with its settings, marked if a filter such as head or grep has taken pairs out."""
+    pairs = settings.pop("pairs", "")
     table = table.with_stored_settings(settings)
     if pairs.isdecimal():
-        is_filtered, has_grown = listed < float(pairs), listed > float(pairs)
+        is_filtered = listed < float(pairs)
     else:
-        # Only a filter, such as head or grep, can have broken the symmetry of two-sided counts.
+        # Where the header gives no number, a cut shows only if it broke the symmetry.
         were_symmetric = table.kind == "counts" and "context" in settings and "side" not in settings
-        is_filtered, has_grown = were_symmetric and not table.is_symmetric, False
-    table = with_packed_rows(source, table, packed, has_grown) if packed else table
+        is_filtered = were_symmetric and not table.is_symmetric
     return replace(table, is_pruned=True, is_filtered=True) if is_filtered else table
 
 

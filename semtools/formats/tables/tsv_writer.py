@@ -9,7 +9,6 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.formats.streams.header import with_settings
 from semtools.formats.streams.sinks import Sink
-from semtools.formats.tables.packed_rows import packed_rows
 from semtools.kernels import inline, kernel
 from semtools.runtime.threads import costed_parts, even_parts, parallel_map
 from semtools.sparse.csr import Csr
@@ -23,7 +22,7 @@ _BLOCK_CELLS = 1 << 15
 _COMMA, _LINE_FEED = b",\n"
 # Readers of CSV may drop the spaces around a cell that has no quotes.
 _SPECIAL = {"\t": '"\r\n\t', ",": '"\r\n\t,; '}
-# A word's frequency is implied by its place, so a dense table's TSV leaves that fact out.
+# A word's frequency is implied by its place, so TSV leaves that fact out.
 _UNWRITTEN_FACTS = ("frequency",)
 # What a spreadsheet would run when it opens a CSV file. An apostrophe before it keeps it text.
 _FORMULA = re.compile(r"(?m)^'*(?:[=@].|[-+](?![\d.,]*$))")
@@ -158,8 +157,7 @@ def _header(table: Table, bare: bool) -> list[str]:
             # So that a reader can tell whether a filter has taken any out.
             settings["pairs"] = str(table.values.cells)
         value = "count" if table.kind == "counts" else "score"
-        head = value if bare else with_settings(value, settings, packed_rows(table))
-        return ["word1", "word2", head]
+        return ["word1", "word2", value if bare else with_settings(value, settings)]
     if extra_columns := list(_asides(table)):
         # Named, because a column of values may be called `label` too.
         settings["asides"] = "\n".join(extra_columns)
