@@ -6,12 +6,10 @@ import random
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
-from sklearn.tree import DecisionTreeClassifier
 from test_classify import TOPICS, accuracies, as_tsv, make_space, topical
 
 from semtools.classification import linear_solver
@@ -69,23 +67,12 @@ def logistic(train, labels, test):
     return odds / odds.sum(axis=1, keepdims=True)
 
 
-def forest(train, labels, test):
-    return RandomForestClassifier(random_state=0).fit(train, labels).predict_proba(test)
-
-
-def tree(train, labels, test):
-    grown = DecisionTreeClassifier(criterion="entropy", random_state=0).fit(train, labels)
-    return grown.predict_proba(test)
-
-
 REFERENCES = {
     "svm": (lambda x, y, t: LinearSVC(tol=1e-8).fit(x, y).decision_function(t), 0.03),
     "logistic": (logistic, 0.02),
     "nb": (lambda x, y, t: GaussianNB().fit(x, y).predict_proba(t), 1e-4),
     "knn": (lambda x, y, t: KNeighborsClassifier(1).fit(x, y).predict_proba(t), 1e-4),
     "knn --neighbours 5": (lambda x, y, t: KNeighborsClassifier().fit(x, y).predict_proba(t), 1e-4),
-    "tree": (tree, 1e-4),
-    "forest": (forest, 1e-4),
     "linear": (lambda x, y, t: LinearRegression().fit(x, one_hot(y)).predict(t), 1e-4),
     "delta": (lambda x, y, t: -cdist(t, centres(x, y), "cityblock") * 2 / 4, 1e-4),
     "cosine-delta": (lambda x, y, t: 1 - cdist(t, centres(x, y), "cosine"), 1e-4),

@@ -206,7 +206,7 @@ def own_algorithms(bench: Bench) -> None:
         header = ",".join([*(f"x{n}" for n in range(100)), "label"])
         table = np.column_stack([values, classes])
         np.savetxt(bench.scratch / "table.csv", table, "%.5g", ",", header=header, comments="")
-        for name in ("svm", "logistic", "nb", "knn", "linear"):
+        for name in ("svm", "logistic", "nb", "knn", "linear", "tree", "forest"):
             ours = bench.time(f"sem-classify table.csv --classifier {name}")
             peer = bench.peer(f'python "$PEERS/sklearn_table.py" {name} table.csv', "sklearn")
             job = f"{name}, {height:,} rows of 100, 10 folds"

@@ -3,7 +3,16 @@
 import sys
 
 import numpy as np
-from sklearn import linear_model, model_selection, multiclass, naive_bayes, neighbors, svm
+from sklearn import (
+    ensemble,
+    linear_model,
+    model_selection,
+    multiclass,
+    naive_bayes,
+    neighbors,
+    svm,
+    tree,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -17,6 +26,8 @@ classifier = {
     "nb": naive_bayes.GaussianNB(),
     "knn": neighbors.KNeighborsClassifier(1),
     "linear": linear_model.RidgeClassifier(1e-8),
+    "tree": tree.DecisionTreeClassifier(criterion="entropy"),
+    "forest": ensemble.RandomForestClassifier(n_jobs=-1),
 }[name]
 folds = model_selection.StratifiedKFold(10, shuffle=True, random_state=0)
 pipeline = make_pipeline(StandardScaler(), classifier)

@@ -65,9 +65,7 @@ def c45(matrix: Csr, classes: Array, units: Array | None = None) -> Trees:
     """A pruned tree. `units` is what 1 became in each column, if the columns were rescaled."""
     columns = _sorted_columns(matrix)
     resolutions = np.minimum(_RESOLUTION * (1 if units is None else units), _ranges(columns))
-    numbers = np.arange(len(classes) + 1)
-    x_log_x = numbers * np.log2(np.maximum(numbers, 1))
-    problem = _Problem(classes.astype(np.int32), resolutions, x_log_x)
+    problem = _Problem(classes.astype(np.int32), resolutions, x_log_x_up_to(len(classes)))
     tree = _grown(columns, problem)
     used, places = np.unique(tree.features, return_inverse=True)
     values = columns.take_rows(used).dense(np.float32)
@@ -75,6 +73,12 @@ def c45(matrix: Csr, classes: Array, units: Array | None = None) -> Trees:
     priors = np.bincount(classes) / len(classes)
     roots = np.zeros(1, np.int64)
     return Trees(roots, used[tree.features], tree.cuts, tree.children, tree.votes, priors)
+
+
+def x_log_x_up_to(most: int) -> Array:
+    """n log₂ n for each count n from 0, since an entropy is a sum of these."""
+    numbers = np.arange(most + 1)
+    return numbers * np.log2(np.maximum(numbers, 1))
 
 
 def _sorted_columns(matrix: Csr) -> Csr:
@@ -88,9 +92,8 @@ def _sorted_columns(matrix: Csr) -> Csr:
 def _ranges(columns: Csr) -> Array:
     starts, stops, ranges = columns.indptr[:-1], columns.indptr[1:], np.zeros(columns.shape[0])
     used = stops > starts
-    ranges[used] = columns.data[stops[used] - 1].clip(min=0) - columns.data[starts[used]].clip(
-        max=0
-    )
+    least, greatest = columns.data[starts[used]], columns.data[stops[used] - 1]
+    ranges[used] = greatest.clip(min=0) - least.clip(max=0)
     return _COARSEST * ranges
 
 

@@ -1,6 +1,5 @@
 """The classifiers. Each turns training rows into a fitted classifier."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,22 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from semtools.arrays import Array, running_sum
+from semtools.arrays import Array
 from semtools.classification import fitted, linear_solver, regression
 from semtools.classification.c45 import c45
 from semtools.classification.discretising import discrete_bayes
+from semtools.classification.forest import forest, tree
 from semtools.classification.linear import Linear, Logistic, SparseLogistic
 from semtools.geometry import standardising
 from semtools.runtime.memory import require_memory
-from semtools.runtime.threads import jobs
 from semtools.sparse.csr import Csr
 
 # Logistic loss falls more slowly than the squared hinge, and needs a higher cost to fit as well.
 _LOGISTIC_COST_RATIO = 10
-_FOREST_SIZE = 100
 # No variance is taken as less than this share of the feature's variance over all classes.
 _VARIANCE_FLOOR = 0.01
-_scikit_learn = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -116,42 +113,10 @@ def _neighbours(training: Training) -> fitted.FittedClassifier:
     return fitted.Neighbours(rows.indptr, rows.indices, rows.data, members, np.array(voters))
 
 
-def _tree(training: Training) -> fitted.FittedClassifier:
-    from sklearn.tree import DecisionTreeClassifier
-
-    tree = DecisionTreeClassifier(criterion="entropy", random_state=training.hyperparameters.seed)
-    return _as_arrays([_grown(tree, training).tree_], training)
-
-
-def _forest(training: Training) -> fitted.FittedClassifier:
-    from sklearn.ensemble import RandomForestClassifier
-
-    forest = RandomForestClassifier(
-        _FOREST_SIZE, n_jobs=jobs(), random_state=training.hyperparameters.seed
-    )
-    return _as_arrays([tree.tree_ for tree in _grown(forest, training).estimators_], training)
-
-
-def _grown(learner: Any, training: Training) -> Any:
-    import warnings
-
-    # Warning filters belong to the process, and scikit-learn swaps them too, so folds take turns.
-    with _scikit_learn, warnings.catch_warnings():
-        # It takes many small classes for a sign of a regression problem.
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        return learner.fit(training.dense(np.float32), training.classes)
-
-
-def _as_arrays(trees: list[Any], training: Training) -> fitted.FittedClassifier:
-    roots = running_sum(np.array([tree.node_count for tree in trees]))[:-1]
-    parts = []
-    for root, tree in zip(roots, trees, strict=True):
-        children = np.stack([tree.children_left, tree.children_right], axis=1)
-        children = root + np.where(children < 0, np.arange(tree.node_count)[:, None], children)
-        votes = tree.value[:, 0].argmax(axis=1)
-        parts.append((np.maximum(tree.feature, 0), tree.threshold, children, votes))
-    features, cuts, children, votes = map(np.concatenate, zip(*parts, strict=True))
-    return fitted.Trees(roots, features, cuts, children, votes, training.priors)
+def _trees(
+    grow: Callable[[Array, Array, int], fitted.Trees], training: Training
+) -> fitted.FittedClassifier:
+    return grow(training.dense(np.float32), training.classes, training.hyperparameters.seed)
 
 
 def _delta(kind: type[fitted.Delta], training: Training) -> fitted.FittedClassifier:
@@ -176,9 +141,9 @@ CLASSIFIERS = {
     "nb": Classifier(gaussian_bayes),
     "nb-discrete": Classifier(_discrete_bayes),
     "knn": Classifier(_neighbours, is_sparse=True, options=("neighbours",)),
-    "tree": Classifier(_tree),
+    "tree": Classifier(partial(_trees, tree)),
     "c45": Classifier(lambda training: c45(training.matrix, training.classes, training.units)),
-    "forest": Classifier(_forest),
+    "forest": Classifier(partial(_trees, forest)),
     "linear": Classifier(partial(_regression, regression.least_squares)),
     "pace": Classifier(partial(_regression, regression.pace)),
     "logistic": Classifier(_logistic, is_sparse=True, options=("cost",)),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.classification.c45 import x_log_x_up_to
 from semtools.classification.fitted import Steps
 from semtools.kernels import inline, kernel
 
@@ -13,8 +14,7 @@ def discrete_bayes(values: Array, classes: Array, count: int) -> Steps:
     base = np.log((sizes + 1) / (sizes + 1).sum())
     features: list[int] = []
     cuts, gains = [np.empty(0)], [np.empty((0, count))]
-    numbers = np.arange(len(classes) + 1)
-    x_log_x, tallies = numbers * np.log2(np.maximum(numbers, 1)), np.empty((2, count), np.int64)
+    x_log_x, tallies = x_log_x_up_to(len(classes)), np.empty((2, count), np.int64)
     for feature, column in enumerate(np.ascontiguousarray(values.T)):
         order = column.argsort()
         ranked, ranked_classes, starts = column[order], classes[order], np.zeros(len(order), bool)

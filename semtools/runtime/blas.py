@@ -8,7 +8,7 @@ from typing import Any
 
 from semtools.runtime.process import visible_cores
 
-# A library that is loaded later, as scipy's and scikit-learn's are, reads its limit from these.
+# A library that is loaded later, as scipy's is, reads its limit from these.
 _VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 _lock = threading.Lock()
