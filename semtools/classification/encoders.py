@@ -15,7 +15,7 @@ from semtools.sparse.algebra import side_by_side
 from semtools.sparse.csr import Csr, Rows
 from semtools.sparse.products import times
 
-_ROWS_A_PART = 256
+_CELLS_A_PART = 1 << 19
 # Keeps a wild value in new data from overflowing float32.
 _FARTHEST = 1e12
 _LOGS = np.log(np.maximum(np.arange(256), 1)).astype(np.float32)
@@ -64,6 +64,12 @@ class Encoder:
         columns[self.kept_terms] = np.arange(len(self.kept_terms))
         return columns
 
+    def most_cells(self, dataset: Dataset, rows: Array) -> int:
+        """At least as many as the block of these rows has."""
+        if self.scale is not None:
+            return len(rows) * self.width
+        return _cells_in(Csr.of(dataset.values[self.source]), rows)
+
     def __call__(self, dataset: Dataset, rows: Array) -> Csr:
         if self.scale is None:
             return self.weighed(dataset, rows)
@@ -87,7 +93,7 @@ class Encoder:
 
     def weighed(self, dataset: Dataset, rows: Array) -> Csr:
         counts = Csr.of(dataset.values[self.source])
-        room = int((counts.indptr[rows + 1] - counts.indptr[rows]).sum())
+        room = _cells_in(counts, rows)
         cells = np.empty(room, np.int32), np.empty(room, np.float32)
         out = Rows(np.zeros(len(rows) + 1, np.int64), *cells)
         weights = np.ones(len(self.kept_terms)) if self.weights is None else self.weights
@@ -108,6 +114,10 @@ class Encoder:
         return Csr(
             out.indptr, out.indices[:size], out.data[:size], (len(rows), len(self.kept_terms))
         )
+
+
+def _cells_in(counts: Csr, rows: Array) -> int:
+    return int((counts.indptr[rows + 1] - counts.indptr[rows]).sum())
 
 
 def _roots_in_sample(shares: Csr, lengths: Array, sample: float) -> Csr:
@@ -173,16 +183,12 @@ def encoded(
         chosen = rows[slice(*span)]
         return side_by_side([b.between(*span) if b else e(dataset, chosen) for e, b in pairs])
 
-    if len(rows) <= _ROWS_A_PART:
+    room = sum(encoder.most_cells(dataset, rows) for encoder in encoders)
+    if room <= _CELLS_A_PART:
         return part((0, len(rows)))
-    # Enough for any outcome; only the pages that are written to are ever really allocated.
-    room = sum(
-        Csr.of(dataset.values[e.source]).cells if e.scale is None else len(rows) * e.width
-        for e in encoders
-    )
     indptr = np.zeros(len(rows) + 1, np.int64)
     indices, data = np.empty(room, np.int32), np.empty(room, np.float32)
-    spans = even_parts(len(rows), _ROWS_A_PART)
+    spans = even_parts(len(rows), len(rows) * _CELLS_A_PART // room + 1)
     for (start, stop), block in zip(spans, parallel_map(part, spans), strict=True):
         indptr[start : stop + 1] = indptr[start] + block.indptr
         cells = slice(indptr[start], indptr[stop])

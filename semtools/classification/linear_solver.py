@@ -1,7 +1,8 @@
 """Linear SVMs and logistic regressions, one a class against the rest, by dual coordinate descent.
 
 The steps are those of Hsieh et al. (2008) and of Yu, Huang and Lin (2011). The bias is the weight
-of a constant feature of 1, and so is penalised too.
+of a constant feature, and so is penalised too. Rows are solved as if centred: what they all share,
+as texts do their common n-grams, would shorten every step.
 """
 
 from typing import Any, NamedTuple
@@ -19,8 +20,11 @@ from semtools.sparse.products import gram_matrix
 # gets as many passes as this many cells allow, within bounds.
 _MOST_CELLS = 3e8
 _FEWEST_PASSES, _MOST_PASSES = 10, 1000
+_MOST_EXACT_ROWS, _MOST_EXACT_CELLS = 150, 2e6
 _MOST_GRAM_ROWS = 3000
-
+# The work of a Gram matrix, in about nanoseconds a cell.
+_GRAM_WORK, _GRAM_WORK_A_ROW = 15, 0.05
+_LEAST_VARIANCE = 0.01
 
 SQUARED_HINGE, SQUARED_ERROR, LOGISTIC = range(3)
 
@@ -36,15 +40,18 @@ class _Effort(NamedTuple):
     most_slack: float
     # Whether rows that were set aside are looked at again before stopping.
     rechecks: int
-    # The square of the constant feature, and the bias before it has any weight.
+    # The square of the constant feature, as a share of the rows' variance.
     constant: float
+    # The bias before that feature has any weight.
     first_bias: float
+    # Of solving one class without a Gram matrix, in about nanoseconds a cell.
+    usual_work: float
 
 
-_EXACT = _Effort(0.03, 0.0, np.inf, True, 1.0, 0.0)
-# The default recipes predict as well with a third of the work. Most rows are of other classes, and
-# with a bias of -1 they start at the margin.
-_ROUGH = _Effort(0.2, 0.03, -0.03, False, 0.1, -1.0)
+_EXACT = _Effort(0.03, 0.0, np.inf, True, 1.0, 0.0, 12.0)
+# This predicts as well with a third of the work, unless rows are few. Most rows are of other
+# classes, and with a bias of -1 they start at the margin.
+_ROUGH = _Effort(0.2, 0.03, -0.03, False, 0.1, -1.0, 3.0)
 
 
 class _Problem(NamedTuple):
@@ -52,6 +59,8 @@ class _Problem(NamedTuple):
     # The inner products of the rows, or empty. With them, `state` holds each row's output
     # instead of each feature's weight, and a step costs a row of this matrix.
     gram: Array
+    # Centring rows i and j and adding the constant takes shifts[i] + shifts[j] off their product.
+    shifts: Array
     squares: Array
     # By row: its class, and the cost of an error when that class is solved, and when another is.
     classes: Array
@@ -71,22 +80,25 @@ def solve(
 ) -> Linear | SparseLinear:
     """If `is_balanced`, each class's rows cost the same in all, and the mean of the classes' mean
     rows scores 0."""
-    height, width = matrix.shape
-    has_gram = height <= _MOST_GRAM_ROWS and matrix.cells > height * max(height // 8, 200)
+    (height, width), sizes = matrix.shape, np.bincount(classes)
+    # The other losses gain by the small steps that rows on the right side of the margin take.
+    is_large = height > _MOST_EXACT_ROWS and (is_balanced or matrix.cells > _MOST_EXACT_CELLS)
+    effort = _ROUGH if is_large and loss == SQUARED_HINGE else _EXACT
+    effort = effort._replace(first_bias=0.0) if len(sizes) == 2 else effort
+    has_gram = _gains_by_gram(matrix, 1 if len(sizes) == 2 else len(sizes), effort)
     gram = gram_matrix(matrix) if has_gram else np.empty((0, 0), np.float32)
-    squares = np.empty(height)
-    _square_rows(Rows.of(matrix), squares)
     passes = _MOST_CELLS / max(gram.size if has_gram else matrix.cells, 1)
     steps = int(height * np.clip(passes, _FEWEST_PASSES, _MOST_PASSES))
-    sizes = np.bincount(classes)
-    own_costs = cost * (sizes.mean() / sizes[classes] if is_balanced else np.ones(height))
+    shares = 1 / (len(sizes) * sizes[classes]) if is_balanced else np.full(height, 1 / height)
+    own_costs = cost * height * shares
     other_costs = own_costs if len(sizes) == 2 else np.full(height, float(cost))
-    effort = _ROUGH if is_balanced else _EXACT
-    # Squared error gains by the small steps that rows on the right side of the margin take.
-    effort = _EXACT if loss == SQUARED_ERROR else effort
-    effort = effort._replace(first_bias=0.0) if len(sizes) == 2 else effort
-    rows, costs = Rows.of(matrix), (classes, own_costs, other_costs)
-    problem = _Problem(rows, gram, squares + effort.constant, *costs, effort, loss, steps)
+    rows, centre = Rows.of(matrix), _combined(matrix, shares)
+    squares, with_centre = np.empty((2, height))
+    _products(rows, centre, squares, with_centre)
+    constant = effort.constant * max(shares @ (squares - with_centre), _LEAST_VARIANCE)
+    shifts = with_centre - (shares @ with_centre + constant) / 2
+    costs = classes, own_costs, other_costs
+    problem = _Problem(rows, gram, shifts, squares - 2 * shifts, *costs, effort, loss, steps)
     unconverged = []
 
     def one_class(number: int) -> tuple[Array, float]:
@@ -94,13 +106,23 @@ def solve(
         if not _descend(problem, number, duals, np.arange(height), state):
             unconverged.append(number)
         duals[classes != number] *= -1
-        return _combined(matrix, duals) if has_gram else state, float(duals.sum())
+        weights = _combined(matrix, duals) if has_gram else state
+        weights -= np.float32(duals.sum()) * centre
+        bias = effort.first_bias + constant * duals.sum()
+        return weights, bias - np.einsum("f,f", weights, centre)
 
-    centre = _combined(matrix, 1 / (len(sizes) * sizes[classes])) if is_balanced else None
-    model = linear_model(one_class, width, len(sizes), centre)
+    model = linear_model(one_class, width, len(sizes), centre if is_balanced else None)
     if unconverged:
         note("the solver stopped before it converged, so scores are rough; a lower --cost helps")
     return model
+
+
+def _gains_by_gram(matrix: Csr, problems: int, effort: _Effort) -> bool:
+    """Whether the products of all rows take less time than passes over their cells would."""
+    height = matrix.shape[0]
+    has_long_rows = matrix.cells > height * max(height // 8, 200)
+    is_worth_it = problems * effort.usual_work > _GRAM_WORK + _GRAM_WORK_A_ROW * height
+    return height <= _MOST_GRAM_ROWS and has_long_rows and is_worth_it
 
 
 def _combined(matrix: Csr, factors: Array) -> Array:
@@ -111,12 +133,13 @@ def _combined(matrix: Csr, factors: Array) -> Array:
 
 
 @kernel
-def _square_rows(rows: Rows, squares: Array) -> None:
+def _products(rows: Rows, centre: Array, squares: Array, with_centre: Array) -> None:
     for row in range(len(squares)):
-        total = 0.0
+        square = product = 0.0
         for cell in range(np.uint64(rows.indptr[row]), np.uint64(rows.indptr[row + 1])):
-            total += rows.data[cell] * rows.data[cell]
-        squares[row] = total
+            square += rows.data[cell] * rows.data[cell]
+            product += rows.data[cell] * centre[np.uint32(rows.indices[cell])]
+        squares[row], with_centre[row] = square, product
 
 
 @kernel
@@ -179,7 +202,7 @@ def _descend(problem: _Problem, number: int, duals: Array, order: Array, state: 
     Rows well beyond the margin are set aside.
     """
     effort = problem.effort
-    bias, random = effort.first_bias, 1
+    bias, signed_sum, random = effort.first_bias, 0.0, 1
     active, slack, steps = len(order), np.inf, 0
     while steps < problem.most_steps:
         steps += max(active, 1)
@@ -191,7 +214,7 @@ def _descend(problem: _Problem, number: int, duals: Array, order: Array, state: 
             order[drawn], order[place] = order[place], row
             is_own = problem.classes[row] == number
             sign, cost = (1, problem.own_costs[row]) if is_own else (-1, problem.other_costs[row])
-            margin = sign * (_output(problem, row, state) + bias)
+            margin = sign * (_output(problem, row, state) + bias - signed_sum * problem.shifts[row])
             if problem.loss == LOGISTIC:
                 curvature = problem.squares[row]
                 dual = _logistic_dual(duals[row], margin, curvature, cost)
@@ -208,7 +231,8 @@ def _descend(problem: _Problem, number: int, duals: Array, order: Array, state: 
             if abs(change) * curvature > effort.least_slope:
                 worst = max(worst, abs(change) * curvature)
                 duals[row] = dual
-                bias += sign * change * effort.constant
+                bias -= sign * change * problem.shifts[row]
+                signed_sum += sign * change
                 _move(problem, row, sign * change, state)
             place += 1
         slack = min(worst / 8, effort.most_slack)

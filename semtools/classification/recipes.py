@@ -62,7 +62,7 @@ def recipe_named(name: str, sizes: Array, class_count: int, is_raw: bool) -> Rec
     if name == "books":
         # It alone scores a page and a whole book alike, and ignores names.
         blocks = [profile_block("words"), profile_block("pairs")]
-        return Recipe(name, blocks, cost=0.5, handicap=0.75, loss=SQUARED_ERROR)
+        return Recipe(name, blocks, cost=2, handicap=0.75, loss=SQUARED_ERROR)
     if name == "style":
         sets = ["chars", "shapes", "prefixes", "pairs"] + ["tfidf"] * (not is_raw)
         blocks = [block for each in sets for block in FEATURE_SETS[each]]
@@ -90,7 +90,7 @@ def style_handicap(loss_of_shapes: float, class_count: int, texts_a_class: float
     Where shapes tell nothing, a narrow win for style is likelier to be chance.
     """
     least = np.interp(texts_a_class, [15, 100], [0.8, 1.05])
-    return float(np.interp(loss_of_shapes / np.log(class_count), [0.65, 0.8], [least, 1.08]))
+    return float(np.interp(loss_of_shapes / np.log(class_count), [0.7, 0.85], [least, 1.08]))
 
 
 def _is_raw(source: str) -> bool:
