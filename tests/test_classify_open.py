@@ -55,7 +55,7 @@ def trial(strangers, named):
 
 def test_the_threshold_by_hand():
     strangers, none = np.linspace(0, 1, 101), np.empty(0)
-    for shift, least in ((0.1, 0.25), (0.45, 0.55), (0.7, 0.75), (2, (1 + 2.05) / 2)):
+    for shift, least in ((0.1, 0.25), (0.55, 0.65), (0.7, 0.75), (2, (1 + 2.05) / 2)):
         assert least_lead(trial(strangers, strangers + shift)) == pytest.approx(least)
     assert least_lead(trial(strangers, none)) == pytest.approx(0.9)
     assert least_lead(trial(none, strangers)) == pytest.approx(0.15)

@@ -8,6 +8,10 @@ from semtools.arrays import Array
 
 _RIDGE = 0.01
 _MOST_STEPS = 30
+_SHARPNESSES = 0.002, 50
+_PRIOR_PULL = 2
+# A few labels teach little of short texts, and much of long ones.
+_WORDS_A_UNIT_OF_SHARPNESS, _EXPECTED_SHARPNESSES = 150, (0.05, 2)
 
 
 @dataclass(frozen=True)
@@ -29,18 +33,30 @@ class Calibration:
     sharpness: float = 1.0
 
     @classmethod
-    def of(cls, scores: Array, classes: Array) -> "Calibration":
-        """From held-out rows' scores and their true classes."""
+    def of(cls, scores: Array, classes: Array, expected: float) -> "Calibration":
+        """The likeliest, given held-out rows' scores and classes and an `expected` sharpness.
+
+        The prior on ln(sharpness) is normal near that, and has long tails that many rows overrule.
+        """
         blunt = cls(float(scores.mean()), float(scores.std()) or 1.0)
-        fit = fit_softmax([blunt.logits(scores)], classes)
-        # A few rows can agree with the scores by luck. So the coefficient is shrunk by
-        # z² / (1 + z²), where its z² is about twice the loss that it saves.
-        saved = len(classes) * (np.log(scores.shape[1]) - fit.loss)
-        shrinkage = 1 - 1 / (1 + 2 * max(saved, 0))
-        return replace(blunt, sharpness=max(float(fit.coefficients[0] * shrinkage), 0))
+        values = blunt.logits(scores)
+        own = values[np.arange(len(classes)), classes]
+        low, high = np.log(_SHARPNESSES)
+        while high - low > 0.01:
+            middle = (low + high) / 2
+            means = np.einsum("rc,rc->r", softmax(np.exp(middle) * values), values)
+            pull = _PRIOR_PULL * np.clip(middle - np.log(expected), -1, 1)
+            is_too_blunt = np.exp(middle) * (own - means).sum() > pull
+            low, high = (middle, high) if is_too_blunt else (low, middle)
+        return replace(blunt, sharpness=float(np.exp(middle)))
 
     def logits(self, scores: Array) -> Array:
         return self.sharpness * np.arcsinh((scores - self.mean) / self.deviation)
+
+
+def expected_sharpness(words: float) -> float:
+    """That of a model of texts of this length, before any has been held out."""
+    return float(np.clip(words / _WORDS_A_UNIT_OF_SHARPNESS, *_EXPECTED_SHARPNESSES))
 
 
 def log_softmax(logits: Array) -> Array:

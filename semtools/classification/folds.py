@@ -81,3 +81,13 @@ def consecutive_folds(classes: Array, units: Array, folds: int) -> Array:
     assigned = (ranks * folds // sizes[unit_classes])[units]
     is_stranded = units_by_class(classes, assigned)[classes] == 1
     return np.where(np.isin(units, units[is_stranded]), ALWAYS_TRAINED_ON, assigned)
+
+
+def inner_folds(dataset: Dataset, rows: Array, classes: Array, count: int, splits: bool) -> Array:
+    """Consecutive folds of whole units. With `splits`, groups are split if most classes have only
+    one, such as one book."""
+    copies = copies_in(dataset)
+    units = tied_units(dataset.documents.groups, copies)[rows]
+    if splits and np.median(units_by_class(classes, units)) < 2:
+        units = tied_units([""] * len(dataset), copies)[rows]
+    return consecutive_folds(classes, np.unique(units, return_inverse=True)[1], count)

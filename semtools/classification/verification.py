@@ -8,12 +8,7 @@ import numpy as np
 from semtools.arrays import Array, running_sum
 from semtools.classification.dataset import Dataset
 from semtools.classification.encoders import encoded
-from semtools.classification.folds import (
-    ALWAYS_TRAINED_ON,
-    consecutive_folds,
-    copies_in,
-    tied_units,
-)
+from semtools.classification.folds import ALWAYS_TRAINED_ON, inner_folds
 from semtools.classification.model import NONE_OF_THESE, Threshold, leads
 from semtools.classification.training import TrainOptions, each_fold, fit_classifiers
 from semtools.errors import SemError
@@ -28,7 +23,7 @@ _ENOUGH_ROWS, _FEWEST_ROUNDS = 600, 3
 _MOST_ROWS_A_ROUND = 1000
 # The threshold rejects this share of the strangers, and more while that loses few right answers.
 # A stricter one rejects too many known authors' texts on topics that training did not cover.
-_FEWEST_STRANGERS, _FEW_RIGHT_ANSWERS = 0.55, 0.05
+_FEWEST_STRANGERS, _FEW_RIGHT_ANSWERS = 0.65, 0.05
 # It never loses more than this. Of two classes that are alike, one that is left out passes for the
 # other with a lead that no stranger gets once the classifier has learnt to tell them apart.
 _MOST_RIGHT_ANSWERS = 0.15
@@ -67,8 +62,7 @@ def with_thresholds(
             f"with --open, '{NONE_OF_THESE}' means none of the classes; rename that class"
         )
     dataset, rows, classes = dataset.examples(rows, classes)
-    units = tied_units(dataset.documents.groups, copies_in(dataset))[rows]
-    folds = consecutive_folds(classes, np.unique(units, return_inverse=True)[1], _FOLDS)
+    folds = inner_folds(dataset, rows, classes, _FOLDS, splits=False)
     # With two classes, leaving one out would leave nothing to choose between.
     shares = min(len(names), _MOST_SHARES) if len(names) > 2 else 0
     rounds = _enough([classes % shares == share for share in range(shares)])
