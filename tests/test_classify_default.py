@@ -208,9 +208,8 @@ def test_test_texts_that_were_trained_on_are_not_scored(sh):
     near = [(label, f"{text} sahiden") for label, text in topical()[4:5]]
     sh.write("test.tsv", as_tsv(copies + near + topical(1, 2)))
     fresh = sh("sem-classify train.tsv --test test.tsv --save m.npz")
-    assert "1 test text close to a copy of a training text" in fresh.err
     for result in (fresh, sh("sem-classify --model m.npz --test test.tsv")):
-        assert result.records[0]["total"] == "7" and "4 test rows trained on" in result.err
+        assert result.records[0]["total"] == "6" and "5 test rows trained on" in result.err
     sh.write(
         "table.csv",
         "x,y,z,label\n" + "".join(f"{n},{n * n},{-n},{'ab'[n > 4]}\n" for n in range(9)),
@@ -306,6 +305,7 @@ def test_a_model_of_many_classes_keeps_its_largest_weights(monkeypatch):
     rng = np.random.default_rng(0)
     classes = np.arange(200) % 20
     values = (rng.random((200, 400)) < 0.02) + (np.arange(400) == classes[:, None])
+    values = values * rng.uniform(0.5, 1, values.shape)
     matrix = Csr.of(values.astype("f4"))
     whole = linear_solver.solve(matrix, classes, 1.0)
     monkeypatch.setattr(linear, "_MOST_DENSE_WEIGHTS", 1000)

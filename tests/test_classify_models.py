@@ -217,7 +217,7 @@ def test_the_released_format(sh, rule):
 
 
 def test_newer_and_cut_off_models(sh):
-    np.savez(sh.folder / "new.npz", **released("linear", model=3))
+    np.savez(sh.folder / "new.npz", **released("linear", model=4))
     assert "upgrade" in sh.fails("sem-classify --model new.npz", "elma")
     save(sh)
     content = bytearray((sh.folder / "model.npz").read_bytes())

@@ -48,3 +48,9 @@ def test_text_gives_the_words_that_it_gave_under_each_version(sh, rules, lang):
     twice = sh(f"sem-cooc counts.tsv {STORED / rules}/{lang}.txt --tsv")
     assert twice.cells == {pair: 2 * count for pair, count in once.items()}
     assert "may differ" not in twice.err
+
+
+def test_a_model_of_version_3_knows_near_copies_of_its_texts(sh):
+    texts = "hayvan\tKediler ve köpekler bahçede uyuyor. Kediler.\nhayvan\tKedi uyudu.\n"
+    result = sh(f"sem-classify --model {STORED}/v3/model.npz --test -", f"label\ttext\n{texts}")
+    assert result.records[0]["total"] == "1"

@@ -24,7 +24,7 @@ from semtools.api.keywords import (
 )
 from semtools.api.saving import Destination
 from semtools.api.table_input import Selection, TableInput
-from semtools.api.text_input import TextKeywords, TextOptions, Texts, is_piped, listed
+from semtools.api.text_input import TextKeywords, TextOptions, Texts, listed
 from semtools.classification import reports, validation
 from semtools.classification.classifiers import CLASSIFIERS, Hyperparameters
 from semtools.classification.dataset import Dataset
@@ -88,8 +88,6 @@ def classify(
     tests, others = ([] if given is None else listed(given) for given in (test, unlabelled))
     needs_no_input = model and (tests or report == "features")
     items = [] if needs_no_input and inputs is None else listed(inputs)
-    if sum(map(is_piped, [*items, *tests, *others, model, space, labels, vocab])) > 1:
-        raise UsageError("standard input can be read only once; name a file for the others")
     refuse_unless(report != "features", "to other reports", test=test)
     refuse_unless(report not in ("classes", "confusion"), "to other reports", top=top)
     destination = Destination.of(save, types=[Model]) if save else None
@@ -208,12 +206,8 @@ def _report_on(
 
 def _learn(examples: Examples, opener: Opener, asked: _Asked, is_open: bool) -> Report:
     """Saves the model, if asked to, only once nothing else can fail."""
-    schema, dataset, rows, labels = (
-        examples.schema,
-        examples.dataset,
-        examples.rows,
-        examples.labels,
-    )
+    schema, dataset = examples.schema, examples.dataset
+    rows, labels = examples.rows, examples.labels
     names, classes = np.unique(labels, return_inverse=True)
     kind, tests, columns = asked.report or "summary", None, []
     if asked.tests:
@@ -229,7 +223,7 @@ def _learn(examples: Examples, opener: Opener, asked: _Asked, is_open: bool) -> 
     if kind == "features":
         columns = top_features(models[0], asked.top or _FEATURES_A_CLASS)
     elif tests:
-        outcome = validation.tested(models, tests, ranks, dataset)
+        outcome = validation.tested(models, tests, ranks)
         columns = asked.columns(outcome, kind, names.tolist())
     elif asked.folds != 0:
         try:

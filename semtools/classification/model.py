@@ -8,6 +8,7 @@ from semtools.arrays import Array
 from semtools.classification.calibration import Calibration, log_softmax
 from semtools.classification.classifiers import Hyperparameters, Training, gaussian_bayes
 from semtools.classification.dataset import Dataset, Schema
+from semtools.classification.duplicates import Originals
 from semtools.classification.encoders import Encoder, encoded
 from semtools.classification.familiarity import Familiarity
 from semtools.classification.fitted import FittedClassifier
@@ -98,6 +99,7 @@ class Model:
     familiarity: Familiarity | None = None
     # Of the training rows.
     digests: Array | None = None
+    originals: Originals | None = None
     # For a classifier that is not linear: each class's mean features, less those of the rest.
     contrasts: Linear | SparseLinear | None = None
     threshold: Threshold | None = None
@@ -114,15 +116,15 @@ class Model:
             trust = np.where(is_unfamiliar, 0, self.familiarity.trust(dataset, rows))
 
         def part(span: tuple[int, int]) -> tuple[Array, ...]:
-            scores = self.fitted.scores(encoded(self.encoders, dataset, rows[slice(*span)]))
-            scores = scores.astype(np.float64)
+            chosen, is_odd = rows[slice(*span)], is_unfamiliar[slice(*span)]
+            scores = self.fitted.scores(encoded(self.encoders, dataset, chosen)).astype(np.float64)
             if self.threshold:
-                lengths = None if dataset.lengths is None else dataset.lengths[rows[slice(*span)]]
-                scores = self.threshold.appended_to(scores, lengths, is_unfamiliar[slice(*span)])
+                lengths = None if dataset.lengths is None else dataset.lengths[chosen]
+                scores = self.threshold.appended_to(scores, lengths, is_odd)
             logits = (self.calibration or Calibration()).logits(scores) * trust[slice(*span), None]
             if self.threshold:
                 # A text unlike all the classes is surely of none of them.
-                logits[is_unfamiliar[slice(*span)], :-1] = -np.inf
+                logits[is_odd, :-1] = -np.inf
             best, logs = _best(scores, count), log_softmax(logits)
             return best, *(np.take_along_axis(values, best, 1) for values in (scores, logs))
 

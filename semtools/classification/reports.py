@@ -30,11 +30,12 @@ def _labelled(outcome: Outcome) -> Array:
     is_scored = is_labelled & ~outcome.is_trained_on
     if not is_scored.any():
         raise SemError(
-            "every test row is also a training row, so a score would mean nothing; "
+            "every test row is also a training row, or nearly, so a score would mean nothing; "
             "test on other texts, or drop --test to use folds"
         )
     if copies := outcome.ids[is_labelled & outcome.is_trained_on].tolist():
-        note(f"not scoring {counted(len(copies), 'test row')} trained on: {some(copies, 3)}")
+        count = counted(len(copies), "test row")
+        note(f"not scoring {count} trained on, as they are or in near copies: {some(copies, 3)}")
     return is_scored
 
 
@@ -65,6 +66,10 @@ def _class_scores(labels: Array, predicted: Array) -> tuple[Array, Array, Array,
 def summary(outcome: Outcome) -> Report:
     rows = _labelled(outcome)
     labels, scores = _truths(outcome)[rows], []
+    # "None of these" is no class. Naming one of these wrongly costs the true class its recall.
+    unfindable = {*(outcome.untested or ())}
+    if outcome.is_stranger is not None:
+        unfindable.add(NONE_OF_THESE)
     for ranked in outcome.predicted.values():
         predicted = ranked[:, 0]
         hits = predicted[rows] == labels
@@ -73,8 +78,7 @@ def summary(outcome: Outcome) -> Report:
             by_fold = [hits[outcome.folds == fold].mean() for fold in np.unique(outcome.folds)]
             spread = np.std(by_fold, ddof=1)
         names, _, _, f1, _ = _class_scores(labels, predicted[rows])
-        # "None of these" is no class. An accepted stranger costs a class its precision.
-        f1 = f1 if outcome.is_stranger is None else f1[names != NONE_OF_THESE]
+        f1 = f1[[name not in unfindable for name in names]]
         scores.append([hits.mean(), f1.mean() if len(f1) else 0, spread])
     in_top = [
         (each[rows] == labels[:, None]).any(axis=1).mean() for each in outcome.predicted.values()

@@ -10,6 +10,7 @@ from semtools.arrays import Array
 from semtools.classification.calibration import Calibration
 from semtools.classification.classifiers import CLASSIFIERS, Hyperparameters, Training
 from semtools.classification.dataset import Dataset, Schema
+from semtools.classification.duplicates import Originals
 from semtools.classification.encoders import Encoder
 from semtools.classification.familiarity import Familiarity
 from semtools.classification.features import Block, Limits, fit_features
@@ -104,6 +105,10 @@ def train(
     baselines = Baselines.of(dataset, rows, classes)
     familiarity = Familiarity.of(dataset, rows, recipe != "books") if is_final else None
     digests = dataset.digests[rows] if is_final and dataset.digests is not None else None
+    originals = None
+    if is_final and dataset.signatures is not None and dataset.lengths is not None:
+        by_class = rows[classes.argsort(kind="stable")]
+        originals = Originals(dataset.signatures[by_class], dataset.lengths[by_class])
     for fit in fit_classifiers(options, *dataset.examples(rows, classes)):
         is_linear = isinstance(fit.fitted, Linear | SparseLinear)
         yield Model(
@@ -117,6 +122,7 @@ def train(
             calibration=options.calibrations.get(fit.classifier),
             familiarity=familiarity,
             digests=digests,
+            originals=originals,
             contrasts=_contrasts(fit.training) if is_final and not is_linear else None,
             threshold=options.thresholds.get(fit.classifier),
         )

@@ -9,8 +9,14 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.classification.dataset import Dataset, Schema
-from semtools.classification.duplicates import NO_DIGEST, near_copies
-from semtools.classification.folds import assign_folds, copies_in, tied_units, units_by_class
+from semtools.classification.duplicates import NO_DIGEST
+from semtools.classification.folds import (
+    ALWAYS_TRAINED_ON,
+    assign_folds,
+    copies_in,
+    tied_units,
+    units_by_class,
+)
 from semtools.classification.model import NONE_OF_THESE, Model
 from semtools.classification.training import TrainOptions, each_fold, train
 from semtools.errors import SemError
@@ -33,11 +39,14 @@ class Outcome:
     # In words.
     lengths: Array | None
     is_unfamiliar: Array
+    # Whether the row is a training row, or a near copy of one.
     is_trained_on: Array
     # None for a test set.
     folds: Array | None = None
     # Which rows are of none of the classes, if the classifiers may say so.
     is_stranger: Array | None = None
+    # The classes that were never held out, and so could not be found.
+    untested: Sequence[str] | None = None
 
 
 class TooFewToValidate(SemError):
@@ -65,10 +74,8 @@ def predictions(
     predicted, rankings = {}, []
     for model in models:
         # A fold may lack a class; then the last ranks name none.
-        names, missing = (
-            np.array([*model.verdicts, ""], object),
-            max(count - len(model.verdicts), 0),
-        )
+        names = np.array([*model.verdicts, ""], object)
+        missing = max(count - len(model.verdicts), 0)
         rankings.append(model.predict(dataset, rows, count))
         predicted[model.classifier] = rankings[-1].classes
     for name, best in model.baselines.predict(dataset, rows, count).items() if scored else ():
@@ -117,13 +124,11 @@ def note_unfamiliar(ids: Sequence[str], total: int) -> None:
         )
 
 
-def tested(
-    models: Sequence[Model], blocks: Iterable[Dataset], count: int, training: Dataset | None = None
-) -> Outcome:
+def tested(models: Sequence[Model], blocks: Iterable[Dataset], count: int) -> Outcome:
     parts, signatures = [], []
     for block in background(blocks):
         parts.append(predictions(models, block, np.arange(len(block)), count))
-        if training and block.signatures is not None:
+        if block.signatures is not None:
             signatures.append(block.signatures)
     outcome, classes = _merged(parts, slice(None)), models[0].classes
     labels = as_classes(outcome.labels.tolist(), models[0].schema.lang, classes)
@@ -136,23 +141,11 @@ def tested(
     elif unknown:
         note(f"test labels never trained on, which can only be missed: {some(unknown)}")
     note_unfamiliar(outcome.ids[outcome.is_unfamiliar].tolist(), int(outcome.is_unfamiliar.sum()))
-    if training and signatures:
-        _note_near_copies(outcome, training, signatures)
+    if (originals := models[0].originals) and signatures and outcome.lengths is not None:
+        sizes = models[0].baselines.sizes
+        is_copy = originals.are_copied(sizes, np.vstack(signatures), outcome.lengths)
+        outcome = replace(outcome, is_trained_on=outcome.is_trained_on | is_copy)
     return outcome
-
-
-def _note_near_copies(outcome: Outcome, training: Dataset, signatures: list[Array]) -> None:
-    assert training.signatures is not None and training.lengths is not None
-    assert outcome.lengths is not None
-    lengths = np.concatenate([training.lengths, outcome.lengths])
-    pairs = near_copies(np.vstack([training.signatures, *signatures]), lengths)
-    copies = {copy - len(training) for first, copy in pairs if first < len(training) <= copy}
-    scored = sorted(row for row in copies if outcome.labels[row] and not outcome.is_trained_on[row])
-    if scored:
-        note(
-            f"{counted(len(scored), 'test text')} close to a copy of a training text, "
-            f"which flatters the score: {some(outcome.ids[scored].tolist(), 3)}"
-        )
 
 
 def cross_validated(
@@ -170,36 +163,49 @@ def cross_validated(
         models = train(options, schema, dataset, rows[folds != fold], labels[folds != fold])
         return predictions(models, dataset, rows[folds == fold], count)
 
-    numbers = np.unique(folds).tolist()
+    is_held = folds != ALWAYS_TRAINED_ON
+    numbers = np.unique(folds[is_held]).tolist()
     parts = list(track(each_fold(held_out, numbers, dataset), "validating", len(numbers)))
-    outcome = _merged(parts, folds.argsort(kind="stable").argsort())
+    outcome = _merged(parts, folds[is_held].argsort(kind="stable").argsort())
     # Of even classes, the largest in the other folds is the scarcest in this one: too low a bar.
-    largest = Counter(sorted(labels)).most_common(count)
+    largest = Counter(sorted(labels[is_held])).most_common(count)
+    outcome.predicted["majority"][:] = ""
     outcome.predicted["majority"][:, : len(largest)] = [label for label, _ in largest]
-    is_stranger = np.zeros(len(rows), bool) if options.thresholds else None
-    return replace(outcome, folds=folds, is_stranger=is_stranger)
+    return replace(
+        outcome,
+        folds=folds[is_held],
+        is_stranger=np.zeros(len(outcome.ids), bool) if options.thresholds else None,
+        untested=sorted(set(labels) - set(labels[is_held])),
+    )
 
 
 def _folds(dataset: Dataset, rows: Array, labels: Array, count: int | None, seed: int) -> Array:
+    """Each row's fold, or ALWAYS_TRAINED_ON if its unit is the only one of some class."""
     names, classes = np.unique(labels, return_inverse=True)
     groups, copies = dataset.documents.groups, copies_in(dataset)
-    units = np.unique(tied_units(groups, copies)[rows], return_inverse=True)[1]
-    spread = units_by_class(classes, units)
+    units = tied_units(groups, copies)[rows]
+    is_lone = units_by_class(classes, units) == 1
+    is_held = ~np.isin(units, units[is_lone[classes]])
+    units, classes = np.unique(units[is_held], return_inverse=True)[1], classes[is_held]
     unit = "group" if any(groups) else "distinct example"
-    if spread.max() < 2:
+    if not len(units) or not units.max():
         raise TooFewToValidate(f"no class has two {unit}s, so none can be held out")
     if copied := len(rows) - len(np.unique(tied_units([""] * len(groups), copies)[rows])):
         note(f"keeping {counted(copied, 'duplicate')}, exact or near, in the fold of the original")
+    if is_lone.any():
+        lone = some(names[is_lone].tolist())
+        note(f"only one {unit}, so always trained on and not scored: {lone}")
+    spread = units_by_class(classes, units)
     if not count:
-        smallest = int(spread[spread > 1].min())
-        count = min(max(smallest, _FEWEST_FOLDS), _USUAL_FOLDS, int(spread.max()))
+        smallest = int(spread[spread > 0].min())
+        count = min(max(smallest, _FEWEST_FOLDS), _USUAL_FOLDS, max(int(spread.max()), 2))
         if count < _USUAL_FOLDS:
             note(f"using {count} folds, as a class has only {counted(smallest, unit)}")
     if (available := int(units.max()) + 1) < count:
         note(f"only {counted(available, unit)}, so using {available} folds instead of {count}")
         count = available
-    if len(small := names[(spread > 1) & (spread < count)]):
+    if len(small := names[np.flatnonzero((spread > 0) & (spread < count))]):
         note(f"fewer {unit}s than the {count} folds, so some folds lack: {some(small.tolist())}")
-    if len(lone := names[spread == 1]):
-        note(f"only one {unit}, which is missed whenever it is held out: {some(lone.tolist())}")
-    return assign_folds(classes, units, count, seed)
+    folds = np.full(len(rows), ALWAYS_TRAINED_ON)
+    folds[is_held] = assign_folds(classes, units, count, seed)
+    return folds

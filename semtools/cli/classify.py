@@ -3,11 +3,11 @@
 With no options it tries features for content and for style on part of the training texts, or
 common words on samples of books, and says which it took. Texts without a label help it too.
 
-Scores come from stratified folds, or from --test. Groups and duplicates stay in one fold, test
-texts that were trained on are not scored, and vocabulary, weights and scaling are fitted inside
-each fold. The baseline majority always names the largest class, and length goes by the number of
-words alone. --report gives scores by class, the confusion matrix, each row's prediction, or the
-words that mark each class.
+Scores come from stratified folds, or from --test. Groups and duplicates stay in one fold, and
+vocabulary, weights and scaling are fitted inside each fold. Copies of training texts in a test set
+are not scored, nor in folds is a class of one text or group. The baseline majority always names
+the largest class, and length goes by the number of words alone. --report gives scores by class,
+the confusion matrix, each row's prediction, or the words that mark each class.
 
 With --open, a text whose best class does not stand out enough is given the class ?. The threshold
 is learnt by leaving training classes out. A test label never trained on is right when ? is

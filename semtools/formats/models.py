@@ -9,6 +9,7 @@ from semtools.arrays import Array
 from semtools.classification import fitted, linear
 from semtools.classification.calibration import Calibration
 from semtools.classification.dataset import COUNTS, TABLE, WORDS, Schema
+from semtools.classification.duplicates import HASHES, Originals
 from semtools.classification.encoders import Encoder
 from semtools.classification.familiarity import Familiarity
 from semtools.classification.fitted import expect
@@ -22,7 +23,7 @@ from semtools.formats.streams.sources import Source
 from semtools.table import Table
 from semtools.text.lexicon import Lexicon
 
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 _FITTED_TYPES: dict[str, type] = {
     "linear": linear.Linear,
     "logistic": linear.Logistic,
@@ -63,6 +64,8 @@ def write_model(sink: Sink, model: Model) -> None:
         arrays["known_words"] = known.astype(np.int32)
     if model.digests is not None:
         arrays["digests"] = np.unique(model.digests)
+    if model.originals:
+        arrays |= _rule_arrays("original", model.originals)
     if space := schema.space:
         arrays["space_words"], arrays["space_axes"] = map(json_array, (space.rows, space.columns))
         arrays["space_vectors"] = space.dense(np.float32)
@@ -130,10 +133,10 @@ def read_model(source: Source) -> Model:
         by_length = _rule(archive, "length", "gaussians", 1, len(classes)) if has_length else None
         baselines = Baselines(sizes, by_length)
         model = Model(str(about["classifier"]), classes, schema, encoders, rule, baselines)
-        return model if about["model"] == 1 else _with_version_2(archive, model, width)
+        return model if about["model"] == 1 else _with_later_parts(archive, model, width)
 
 
-def _with_version_2(archive: Archive, model: Model, width: int) -> Model:
+def _with_later_parts(archive: Archive, model: Model, width: int) -> Model:
     """The model with what version 1 did not hold."""
     about, familiarity, digests, contrasts = archive.about, None, None, None
     calibration = about["calibration"] and Calibration(**about["calibration"])
@@ -147,6 +150,14 @@ def _with_version_2(archive: Archive, model: Model, width: int) -> Model:
         familiarity = Familiarity(Encoder(WORDS, "share", terms=known), share, float(short_length))
     if "digests" in archive:
         digests = archive.array("digests").astype(np.uint64, casting="equiv").ravel()
+    if "original_signatures" in archive:
+        signatures = archive.array("original_signatures").astype(np.uint32, casting="equiv")
+        expect(
+            lengths := archive.array("original_lengths"), sum(model.baselines.sizes), below=2**62
+        )
+        model = replace(
+            model, originals=Originals(signatures.reshape(len(lengths), HASHES), lengths)
+        )
     if about["contrasts"] in ("linear", "sparse-linear"):
         contrasts = _rule(archive, "contrasts", about["contrasts"], width, len(model.classes))
     if "threshold_leads" in archive:
