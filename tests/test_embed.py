@@ -56,7 +56,10 @@ def test_ppmi_of_foreign_counts_that_are_not_symmetric(sh, shape):
     assert_same_axes(vectors, dense_ppmi_svd(counts, 4, 0.25))
 
 
-@pytest.mark.parametrize(("lang", "of_start", "of_end"), [("tr", 1.5, 0.7), ("en", 2.2, 1.9)])
+@pytest.mark.parametrize(
+    ("lang", "of_start", "of_end"),
+    [("tr", 1.5, 0.7), ("en", 2.2, 1.9), ("en --stem snowball", 1.5, 0.7)],
+)
 def test_subword_is_its_dense_formula(sh, lang, of_start, of_end):
     stems, endings = ["kitap", "kalem", "çiçek", "göz", "su"], ["", "lar", "ları", "da", "dan"]
     forms = [stem + ending for stem in stems for ending in endings]
@@ -73,9 +76,14 @@ def test_subword_is_its_dense_formula(sh, lang, of_start, of_end):
     ]
     shared = [a for a in sorted(set().union(*owned)) if sum(a in own for own in owned) >= 3]
     has = np.array([[affix in own for affix in shared] for own in owned], float)
-    trusted = has.T * counts.sum(axis=1) / (counts.sum(axis=1) + 170)
+    trust = counts.sum(axis=1) / (counts.sum(axis=1) + 170)
+    centred = plain / lengths - np.average(plain / lengths, axis=0, weights=trust)
+    for column in has.T:
+        gram = np.outer(column * trust, column * trust) * (centred @ centred.T)
+        column *= np.sqrt(max(0, 1 - gram.trace() / gram.sum()))
+    trusted = has.T * trust
     normal = trusted @ has + 2 * np.eye(len(shared))
-    jacobi = np.diag(1 / normal.diagonal())
+    jacobi = np.diag(1 / (trusted.sum(axis=1) + 2))
     fits = [cg(normal, trusted @ x, maxiter=4, rtol=0, M=jacobi)[0] for x in (plain / lengths).T]
     weights = [of_start if side == "start" else of_end for side, _ in shared]
     mixed = plain / lengths + (has * weights) @ np.transpose(fits)

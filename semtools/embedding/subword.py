@@ -7,6 +7,7 @@ import numpy as np
 from semtools.arrays import Array, running_sum, unit_rows
 from semtools.embedding.options import Embedding, EmbedOptions
 from semtools.embedding.ppmi import factorised
+from semtools.geometry import squared_lengths
 from semtools.kernels import LANES
 from semtools.runtime.threads import even_parts, in_parts
 from semtools.similarity.weights import Ppmi, by_cell, reciprocals
@@ -23,9 +24,9 @@ _RIDGE = 2
 _STEPS = 4
 # Spelling is learnt mostly from common words. One whose counts sum to this has half a say.
 _HALF_TRUSTED = 170
-# Of beginnings and of endings. An English ending tells the part of speech, but a Turkish one
-# mostly tells case or person, which words of any meaning share.
-_WEIGHTS, _TURKISH_WEIGHTS = (2.2, 1.9), (1.5, 0.7)
+# Of beginnings and of endings. An English ending tells the part of speech. A Turkish one mostly
+# tells case or person, which words of any meaning share, and a stem's is mostly rhyme.
+_WEIGHTS, _LESSER_WEIGHTS = (2.2, 1.9), (1.5, 0.7)
 
 
 def subword(table: Table, options: EmbedOptions) -> Embedding:
@@ -37,10 +38,16 @@ def subword(table: Table, options: EmbedOptions) -> Embedding:
     vectors *= reciprocals(lengths)
     affixes, prefixes = _affixes(table.rows)
     is_prefix = np.arange(affixes.shape[1])[:, None] < prefixes
-    by_side = _TURKISH_WEIGHTS if table.settings.get("lang") == "tr" else _WEIGHTS
+    says_less = table.settings.get("lang") == "tr" or table.settings.get("stem", "none") != "none"
+    by_side = _LESSER_WEIGHTS if says_less else _WEIGHTS
     weights = np.where(is_prefix, *by_side).astype(np.float32)
     trust = (ppmi.row_sums / (ppmi.row_sums + _HALF_TRUSTED)).astype(np.float32)
     trusted = transposed(affixes.with_data(by_cell(affixes, trust)))
+    says = np.sqrt(
+        _agreement(trusted, vectors - np.einsum("i,ij->j", trust / trust.sum(), vectors))
+    )
+    affixes = affixes.with_data(says[affixes.indices])
+    trusted = trusted.with_data(trusted.data * by_cell(trusted, says))
 
     def add_spelling(start: int, stop: int) -> None:
         panel = vectors[:, start:stop]
@@ -71,6 +78,16 @@ def _affixes(words: list[str]) -> tuple[Csr, int]:
     indices, indptr = columns[columns >= 0], running_sum((columns >= 0).sum(axis=1))
     ones, shape = np.ones(len(indices), np.float32), (len(words), widths[-1])
     return Csr(indptr, indices, ones, shape), widths[len(_PREFIX_LETTERS)]
+
+
+def _agreement(trusted: Csr, centred: Array) -> Array:
+    """For each affix, from 0 to 1: how much longer its words' sum is than chance would make it.
+
+    `hitherto` and `puerto` end alike and agree in nothing, so neither should borrow from the other.
+    """
+    by_chance = trusted.with_data(trusted.data**2 * squared_lengths(centred)[trusted.indices])
+    found = squared_lengths(times(trusted, centred))
+    return (np.maximum(found - by_chance.row_sums(), 0) * _inverse(found)).astype(np.float32)
 
 
 def _ridge_fit(affixes: Csr, trusted: Csr, targets: Array) -> Array:
