@@ -13,7 +13,7 @@ from semtools.settings import entries_of
 from semtools.table import ROW_SUMS, Table
 
 # In a smaller vocabulary nearly every word is rare, and the weights would favour function words.
-_LEAST_WORDS = 3000
+_LEAST_WORDS = 700
 _CAUTION = 1.75
 # Beyond this, the weights would also reorder words that are all common enough.
 _MOST_CAUTION = 200
