@@ -229,3 +229,13 @@ def test_a_long_table_is_drawn_without_its_function_words_unless_asked(sh):
     shown, err = names("")
     assert shown == set(words[2:82]) and "function words aside" in err
     assert names("--max-words 80")[0] == set(words[:80])
+
+
+def test_rows_past_the_limit_of_tsne_go_beside_their_nearest(monkeypatch):
+    monkeypatch.setattr("semtools.plots.projection._MOST_LAID_OUT", 100)
+    groups = np.arange(600) % 10
+    plane, axes = PROJECTIONS["auto"](
+        0.3 * random_points(600, 20) + random_points(10, 20, seed=1)[groups]
+    )
+    distances = np.square(plane[:, None] - plane).sum(axis=2) + 1e9 * np.eye(600)
+    assert "t-SNE" in axes[0] and (groups[distances.argmin(axis=1)] == groups).all()

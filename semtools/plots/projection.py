@@ -6,16 +6,21 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.clustering.kmeans import normalised
-from semtools.geometry import principal_axes
+from semtools.geometry import principal_axes, squared_distances
 from semtools.plots.tsne import tsne
+from semtools.runtime.threads import even_parts
+from semtools.similarity.neighbours import top
 
 Projected = tuple[Array, tuple[str, str]]
 
 TSNE_CAPTION = "t-SNE: neighbours stay near, but long distances mean little"
 # The share of the variance with which a flat projection is a fair picture.
 _FAITHFUL = 0.6
-# Fewer points have no neighbourhoods to keep; more take long.
-_TSNE_SIZES = range(12, 3001)
+# Fewer points have no neighbourhoods to keep.
+_LEAST_FOR_TSNE = 12
+# The time of t-SNE grows with the square of this.
+_MOST_LAID_OUT = 3000
+_GUIDES, _ROWS_A_BLOCK = 5, 2048
 
 
 def _principal(points: Array) -> tuple[Array, Array]:
@@ -39,12 +44,25 @@ def neighbour_plane(points: Array) -> Projected:
     start, shares = _principal(points)
     if len(points) < 4 or not shares.any():
         return principal_plane(points)
-    plane, _ = _principal(tsne(normalised(points), start))
-    return plane, (TSNE_CAPTION, "")
+    points = normalised(points)
+    laid_out = np.sort(np.random.default_rng(0).permutation(len(points))[:_MOST_LAID_OUT])
+    plane = fixed = tsne(points[laid_out], start[laid_out])
+    if len(laid_out) < len(points):
+        blocks = (points[slice(*part)] for part in even_parts(len(points), _ROWS_A_BLOCK))
+        plane = np.concatenate([_beside(block, points[laid_out], fixed) for block in blocks])
+        plane[laid_out] = fixed
+    return _principal(plane)[0], (TSNE_CAPTION, "")
+
+
+def _beside(points: Array, guides: Array, places: Array) -> Array:
+    """Places among each point's nearest guides. Guides that lie far from the nearest count less."""
+    near = places[top(-squared_distances(points, guides), _GUIDES).columns.reshape(-1, _GUIDES)]
+    weights = 1 / (1 + np.square(near - near[:, :1]).sum(axis=2, keepdims=True))
+    return (near * weights).sum(axis=1) / weights.sum(axis=1)
 
 
 def fitting_plane(points: Array) -> Projected:
-    is_flat = len(points) not in _TSNE_SIZES or _principal(points)[1].sum() >= _FAITHFUL
+    is_flat = len(points) < _LEAST_FOR_TSNE or _principal(points)[1].sum() >= _FAITHFUL
     return principal_plane(points) if is_flat else neighbour_plane(points)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.geometry import squared_distances
 from semtools.kernels import kernel
-from semtools.runtime.memory import require_memory
 from semtools.runtime.progress import track
 from semtools.runtime.threads import even_parts, in_parts
 
@@ -19,9 +18,6 @@ _PAIRS_A_PART = 1 << 21
 def tsne(points: Array, start: Array) -> Array:
     """A plane in which each point keeps its neighbours. `start` is a first guess at it."""
     size = len(points)
-    require_memory(
-        20 * size**2, f"t-SNE of {size:,} rows", "use --projection pca, or lower --max-words"
-    )
     affinities = _affinities(points, min(_PERPLEXITY, max(size / 4, 2)))
     plane = np.ascontiguousarray(start.T * (1e-4 / start[:, 0].std()), np.float32)
     velocity, gains = np.zeros_like(plane), np.ones_like(plane)
