@@ -86,3 +86,20 @@ def test_whole_distances_may_have_a_shortcut(sh):
     distances[0, 1] = distances[1, 0] = 1
     result = sh("sem-cluster -k 3", square_table([f"n{n}" for n in range(21)], distances))
     assert "as distances" in result.err and clusters(result)[3:] == [1, 2, 3] * 6
+
+
+@pytest.mark.parametrize(("sign", "unit"), [(1, 1), (1, 0.5), (-1, 1)])
+def test_sem_sim_gives_a_tables_own_distances_or_percentages(sh, sign, unit):
+    places = dict(zip("abcdefgh", [0, 3, 7, 12, 40, 45, 52, 60], strict=True))
+    cell = {1: lambda gap: gap * unit, -1: lambda gap: 100 - gap}[sign]
+    rows = (
+        [name, *(cell(abs(at - other)) for other in places.values())] for name, at in places.items()
+    )
+    sh.write("t.csv", "".join(",".join(map(str, row)) + "\n" for row in [["", *places], *rows]))
+    found = sh("sem-sim -s t.csv c -k 3")
+    assert [(row[1], float(row[2])) for row in found.rows] == [
+        ("b", cell(4)),
+        ("d", cell(5)),
+        ("a", cell(7)),
+    ]
+    assert ("distances" if sign > 0 else "similarities") in found.err

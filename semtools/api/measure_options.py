@@ -1,5 +1,6 @@
 """The options that choose and tune sem-sim's measure."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -8,9 +9,9 @@ import numpy as np
 from semtools.api.keywords import given, refuse_unheeded
 from semtools.api.lists import pairs_in
 from semtools.api.text_input import TextOptions
-from semtools.errors import UsageError
+from semtools.errors import SemError, UsageError
 from semtools.formats.lists import read_tree
-from semtools.runtime.progress import note
+from semtools.runtime.progress import Listener, listening, note
 from semtools.similarity.base import Measure, MeasureOptions
 from semtools.similarity.collocates import Stored
 from semtools.similarity.measures import MEASURES
@@ -18,6 +19,8 @@ from semtools.similarity.trees import ConceptTree
 from semtools.table import ROW_SUMS, Table
 from semtools.text.normalize import fold_each
 from semtools.text.rules import guessed_settings
+
+_ROWS_EXAMINED = 150
 
 
 class MeasureChoice:
@@ -63,6 +66,40 @@ class MeasureChoice:
         folded = fold_each(names, settings["lang"])
         tree = ConceptTree(zip(folded[::2], folded[1::2], strict=True))
         return Table("space", np.empty((len(tree.names), 0)), tree.names, [], settings), tree
+
+
+def fit_to_compare(table: Table) -> Table:
+    """Another program's table, in the form in which its usual measure makes sense."""
+    if not table.is_foreign or "measure" in table.settings:
+        return table
+    if table.is_square:
+        return _as_scores(table)
+    if table.kind != "features":
+        return table
+    from semtools.clustering.points import SCALES, outweighing_column
+
+    if not (column := outweighing_column(table)):
+        return table
+    note(f"comparing z-scores, since '{column}' would outweigh the other columns; see --measure")
+    return replace(table, values=SCALES["standard"](table.dense()))
+
+
+def _as_scores(table: Table) -> Table:
+    """Distances and percentages may be whole numbers, as counts are."""
+    from semtools.embedding.closeness import holds_distances
+
+    # A table that could hold either is taken for what its numbers look like.
+    with suppress(SemError):
+        with listening(Listener()):
+            is_distances = holds_distances(table)
+        if is_distances:
+            note("taking the numbers as distances, so the lowest come first")
+            return replace(table, kind="similarities", settings={"measure": "distance"})
+    corner = table.top(_ROWS_EXAMINED).dense()
+    if table.kind == "counts" and len(corner) > 2 and (corner.diagonal() == corner.max()).all():
+        note("taking the numbers as similarities, since each row's highest is with itself")
+        return replace(table, kind="similarities")
+    return table
 
 
 def bare_settings(words: list[str], text_options: TextOptions) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """`sim`"""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress
 from typing import Annotated, Unpack
 
@@ -10,7 +10,7 @@ import numpy as np
 from semtools.api.calling import Streamed, public
 from semtools.api.keywords import Between, Count, Labels, OneOf, Pairs, Share, Words, refuse_unless
 from semtools.api.lists import pairs_in, words_in
-from semtools.api.measure_options import MeasureChoice, bare_settings
+from semtools.api.measure_options import MeasureChoice, bare_settings, fit_to_compare
 from semtools.api.memory_cap import memory_budget
 from semtools.api.results import TableBlocks
 from semtools.api.table_input import (
@@ -27,7 +27,6 @@ from semtools.arrays import Array
 from semtools.errors import SemError, UsageError
 from semtools.report import Report
 from semtools.runtime.memory import require_memory
-from semtools.runtime.progress import note
 from semtools.settings import differences
 from semtools.similarity.cosine import Cosine
 from semtools.similarity.measures import MEASURES
@@ -224,18 +223,7 @@ def _open(
     table = read_input(find_space(space), max_words)
     is_by_delta = measuring.measure in (None, "delta", "cosine-delta")
     table = as_compared(table, max_words, is_by_delta).top(max_words)
-    return (table if measuring.measure else _in_one_unit(table)), None
-
-
-def _in_one_unit(table: Table) -> Table:
-    if table.kind != "features":
-        return table
-    from semtools.clustering.points import SCALES, outweighing_column
-
-    if not (column := outweighing_column(table)):
-        return table
-    note(f"comparing z-scores, since '{column}' would outweigh the other columns; see --measure")
-    return replace(table, values=SCALES["standard"](table.dense()))
+    return (table if measuring.measure else fit_to_compare(table)), None
 
 
 def _also_in(space: Table, concepts: Table, among: Array | None) -> Array:
