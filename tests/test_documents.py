@@ -139,3 +139,18 @@ def test_units(sh):
 
 def test_process_substitution_is_read_once(sh):
     assert sh("sem-cooc --tsv <(echo a b) <(echo a b)").cells["a", "b"] == 2
+
+
+def test_years_and_serial_numbers_in_names_are_no_labels(sh):
+    for name in (
+        "years/1790_a",
+        "years/1791_a",
+        "years/1797_b",
+        "two/0_a",
+        "two/0_b",
+        "two/1_a",
+        "two/1_b",
+    ):
+        sh.write(f"{name}.txt", "some words")
+    assert [row[1] for row in sh("sem-tokenize years").rows] == ["", "", ""]
+    assert [row[1] for row in sh("sem-tokenize two").rows] == ["0", "0", "1", "1"]

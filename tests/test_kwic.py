@@ -161,3 +161,10 @@ def test_every_token_of_the_counts_has_its_line(sh, data):
     for row in sh(f"sem-freq --stem lemma -k 300 {path}").records[::100]:
         lines = sh(f"sem-kwic --stem lemma {row['word']} {path}").rows
         assert int(row["count"]) <= len(lines) <= 1.02 * int(row["count"])
+
+
+def test_what_a_query_misses_is_named(sh):
+    found = sh("sem-kwic --lang tr hikaye", "bir hikaye ve bir hikâye")
+    assert len(found.rows) == 1 and "also has 'hikâye'" in found.err
+    assert "also has" not in sh("sem-kwic --lang tr 'hikaye|hikâye'", "hikaye ve hikâye").err
+    assert "only * and | are patterns" in sh.fails("sem-kwic 'gelm[iı]ş'", "o gelmiş")

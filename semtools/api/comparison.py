@@ -5,6 +5,7 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.errors import SemError
 from semtools.report import Report
+from semtools.runtime.progress import note
 from semtools.settings import differences
 from semtools.similarity.base import MeasureOptions
 from semtools.similarity.change import Shared, change_scores, rows_by_key
@@ -14,6 +15,7 @@ from semtools.table import Table
 from semtools.text.lookup import NOT_FOUND, RowFinder, settings_of
 
 _NEIGHBOURS = 6
+_COMMON_WORDS = 1000
 _HEADER = ["word", "score", "neighbours", "other_neighbours"]
 
 
@@ -33,7 +35,12 @@ def compare(
     shared = Shared.of(
         rows_by_key(finder.keys, vectors), rows_by_key(other_finder.keys, other_vectors)
     )
-    scores = change_scores(vectors[shared.rows], other_vectors[shared.other_rows])
+    scores, cosines = change_scores(vectors[shared.rows], other_vectors[shared.other_rows])
+    common = cosines[:_COMMON_WORDS]
+    note(
+        f"the {len(common):,} commonest shared words have a median cosine of "
+        f"{np.median(common):.2f} between the spaces; scores only rank the words against each other"
+    )
     rows = finder.rows(words)
     note_merged(words, rows, space.rows)
     finder.note_restemmed(words, rows)

@@ -27,7 +27,7 @@ Examples:
   cat corpus.txt | sem-cooc -w 5 | sem-embed -d 10
   sem-embed counts.npz --method mds --labels words.tsv -d 2
   sem-cooc --columns documents news/ | sem-embed -d 20 -o lsi.npz
-  sem-embed --space space.npz --pool sif news/
+  sem-embed --space space.npz --pool tfidf news/
 """
 
 from typing import Any

@@ -18,6 +18,7 @@ Examples:
   sem-kwic -k 5 "the * cat*" english.txt
 """
 
+import re
 from itertools import chain
 from typing import Any
 
@@ -44,9 +45,11 @@ def main(keywords: dict[str, Any], output: Output) -> None:
     report = streamed(kwic, keywords)
     if not (first := next(report.blocks, None)):
         near = f" near '{keywords['near']:.60}'" if keywords["near"] else ""
-        raise SemError(
-            f"no match for '{keywords['query']:.60}'{near}; for other forms, add * or --stem lemma"
+        is_regex = re.search(r"[][\\^$?{]|\.[*+]", keywords["query"])
+        way_out = (
+            "only * and | are patterns" if is_regex else "for other forms, add * or --stem lemma"
         )
+        raise SemError(f"no match for '{keywords['query']:.60}'{near}; {way_out}")
     report.blocks = chain([first], report.blocks)
     if output.is_for_reading:
         show_concordance(report.blocks)

@@ -31,7 +31,7 @@ Columns:
 
 Columns with --against:
   word              a word that both spaces hold
-  score             its change: 0 is usual for its frequency, and few words pass 2
+  score             its change: 0 is usual for its frequency, in these two spaces
   neighbours        its nearest words in the space
   other_neighbours  the same in the other space
 

@@ -8,6 +8,7 @@ from semtools.arrays import Array
 from semtools.clustering.hierarchy import cut, merge_tree
 from semtools.clustering.kmeans import kmeans, normalised
 from semtools.geometry import squared_distances
+from semtools.runtime.progress import note
 from semtools.table import Table
 
 _MOST_SUGGESTED = 100
@@ -55,6 +56,7 @@ def suggested_count(points: Array, seed: int) -> int:
     scores = [_silhouette(distances, kmeans(sample, count, seed, 2)) for count in tried]
     if max(scores, default=0) >= _CLEAR:
         return tried[int(np.argmax(scores))]
+    note("no number of clusters stands out, so it follows from that of the rows; choose with -k")
     return min(max(round((size / 2) ** 0.5), 2), _MOST_SUGGESTED)
 
 

@@ -49,16 +49,20 @@ def rows_by_key(keys: list[str], vectors: Array) -> dict[str, int]:
     return {keys[row]: row for row in np.flatnonzero(vectors.any(axis=1))[::-1].tolist()}
 
 
-def change_scores(vectors: Array, other_vectors: Array) -> Array:
-    """For words in falling order of frequency: about 0 for one that changed as little as most."""
+def change_scores(vectors: Array, other_vectors: Array) -> tuple[Array, Array]:
+    """For words in falling order of frequency: scores, and the cosines of their two vectors.
+
+    A score is about 0 for a word that changed as little as most.
+    """
     own, other = _aligned(vectors, other_vectors)
     distances = squared_lengths(own - other) / 2
     # A vector that is mostly noise is far from every word, and not only from its own.
     to_rival = 1 - (_nearest_anchor(own, other) + _nearest_anchor(other, own)) / 2
     ratios = distances / (to_rival + _RIVAL_MARGIN)
     median, high = _among_like_ranks(ratios, 0.5), _among_like_ranks(ratios, 0.9)
-    steadiness = _among_like_ranks(1 - distances, 0.5).clip(min=0)
-    return (ratios - median) / np.maximum(high - median, _LEAST_SPREAD) * steadiness
+    cosines = 1 - distances
+    steadiness = _among_like_ranks(cosines, 0.5).clip(min=0)
+    return (ratios - median) / np.maximum(high - median, _LEAST_SPREAD) * steadiness, cosines
 
 
 def _among_like_ranks(values: Array, quantile: float) -> Array:

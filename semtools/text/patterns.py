@@ -8,6 +8,7 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.corpus import DROPPED, END, PUNCTUATION, RESERVED, SENTENCE, corpus_of
 from semtools.errors import UsageError
+from semtools.runtime.progress import note
 from semtools.text.forms import cuts_words, forms_of
 from semtools.text.rules import JOINER, WordRules
 from semtools.text.spellings import PerSpelling
@@ -18,6 +19,8 @@ IS_END, IS_MARK, IS_WORD = 1, 2, 4
 _MOST_TERMS = 60
 # A letter that no language spells with. It stands for `*`, which the scanner takes for punctuation.
 _WILD = "\u02ac"
+_EITHER = {vowel: f"[{pair}]" for pair in ("aâ", "iî", "uû") for vowel in pair}
+_VOWEL = re.compile(f"[{''.join(_EITHER)}]")
 
 
 class Matcher:
@@ -85,7 +88,18 @@ class Matcher:
         for (token, form), bit in self._terms.items():
             masks[_matching_lines(token, tokens)] |= bit
             masks[_matching_lines(form, forms)] |= bit
+        if self._rules.lang == "tr":
+            self._note_circumflexes(tokens, masks)
         return masks
+
+    def _note_circumflexes(self, tokens: str, masks: Array) -> None:
+        """Turkish writers use the circumflex or leave it out, though it tells a few words apart."""
+        words = "|".join(token for token, _ in self._terms if ".*" not in token)
+        loose = _VOWEL.sub(lambda vowel: _EITHER[vowel[0]], words)
+        lines = _matching_lines(loose, tokens) if loose != words else []
+        if missed := [line for line in lines if masks[line] == IS_WORD]:
+            other = tokens.split("\n")[missed[0]]
+            note(f"the text also has '{other}', which is not sought; add it after a |")
 
 
 def _alternatives(query: str) -> list[str]:

@@ -55,7 +55,10 @@ def authors_in(names: list[str]) -> list[str] | None:
     """The author in each name, or "", if most are of stylo's form Author_Title."""
     matches = [_AUTHOR_TITLE.fullmatch(name.rpartition("/")[2]) for name in names]
     authors = [match[1] if match else "" for match in matches]
-    return authors if 2 * authors.count("") < len(names) else None
+    # `1790_washington` and `001_title` begin with a date or a serial number.
+    numbers = {author for author in authors if author[:1].isdecimal()}
+    is_numbered = 2 * len(numbers) > len(names)
+    return authors if 2 * authors.count("") < len(names) and not is_numbered else None
 
 
 def refuse_splits_as_classes(files: Sequence[DocumentFile]) -> None:
