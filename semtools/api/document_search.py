@@ -61,8 +61,8 @@ def search(
     def check() -> None:
         if len(set(best.rows.tolist())) < len(queries):
             raise SemError(unknown_words(missing or queries, finder))
-        if missing:
-            note(unknown_words(missing, finder))
+        if unexpected := [word for word in missing if not finder.is_stop_word(word)]:
+            note(unknown_words(unexpected, finder))
         check_expansion()
 
     if not found:

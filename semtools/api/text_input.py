@@ -150,7 +150,7 @@ class TextOptions:
         elif len(items) == 1 and isinstance(items[0], Tokenized):
             corpus = items[0].corpus()
         else:
-            if len(items) == 1 and isinstance(items[0], str) and os.path.exists(items[0][:4096]):
+            if items and all(isinstance(i, str) and os.path.exists(i[:4096]) for i in items[:3]):
                 note(f"taking '{items[0]}' as a text; to read that file, give Path('{items[0]}')")
             corpus = Corpus(batches_of(items, reading))
         return self.text(corpus, like, owner)

@@ -34,10 +34,8 @@ def write_matrix_market(sink: Sink, table: Table) -> None:
     """Not by scipy, which takes twice as long and holds the whole text."""
     entries: list[tuple[str, Any]] = [("kind", table.kind), ("settings", table.stored_settings)]
     entries += [(key, name) for key in _NAMES for name in getattr(table, key) or ()]
-    if (
-        frequencies := table.row_statistics.get("frequency")
-    ) is not None and table.kind == "counts":
-        entries += [("frequency", frequency) for frequency in frequencies.tolist()]
+    if table.kind == "counts" and "frequency" in table.row_statistics:
+        entries += [("frequency", each) for each in table.row_statistics["frequency"].tolist()]
     values, (height, width) = table.values, table.values.shape
     layout, cells = ("coordinate", f" {values.cells}") if isinstance(values, Csr) else ("array", "")
     field = "real" if values.dtype.kind == "f" else "integer"
