@@ -21,7 +21,9 @@ class SpillFile:
     def _file(self) -> IO[bytes]:
         import tempfile
 
-        return tempfile.TemporaryFile(prefix="semtools-")
+        # Left to find the folder, tempfile tries it with a named file, which a signal would strand.
+        folder = os.environ.get("TMPDIR", "")
+        return tempfile.TemporaryFile(dir=folder if os.path.isdir(folder) else None)
 
     def __del__(self) -> None:
         if self._size:
