@@ -30,7 +30,8 @@ def test_a_huge_class_does_not_silence_a_small_one(tmp_path):
     )
     rows = verdicts(tmp_path, train, test, features="content")
     recalls = (rows.predicted == rows.label).groupby(rows.label).mean()
-    assert recalls["a"] > 0.75 and recalls["b"] > 0.4
+    # With no bound on the prior, they are 0.96 and 0.17.
+    assert recalls["a"] > 0.85 and recalls["b"] > 0.3
 
 
 def test_folds_are_held_out_until_the_small_classes_have_shown_enough():

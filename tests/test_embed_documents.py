@@ -54,7 +54,7 @@ def test_documents_are_normalised_as_the_space_was(sh):
 def test_refusals(sh):
     sh.write("space.tsv", SPACE)
     assert "LSI" in sh.fails("sem-embed -s space.tsv --pool fold-in", "kedi")
-    assert "both" in sh.fails("sem-embed -s -", SPACE, status=2)
+    assert "read only once" in sh.fails("sem-embed -s -", SPACE, status=2)
     assert "no words" in sh.fails("sem-embed -s space.tsv", "")
 
 

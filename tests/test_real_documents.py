@@ -93,10 +93,10 @@ def test_data_frames(files):
 
     for name, frame, label, text in [
         ("news.parquet", pandas.read_parquet, "Category", "Article"),
-        ("test2.xlsx", pandas.read_excel, "colour", "text"),
+        ("test2.xlsx", lambda path: pandas.read_excel(path, engine="openpyxl"), "colour", "text"),
         ("eticaret_min.csv", lambda path: pandas.read_csv(path, sep=";"), "Durum", "Metin"),
     ]:
-        rows = frame(files / "real" / name).fillna("")
+        rows = frame(files / "real" / name).astype(object).fillna("")
         labels = [unicodedata.normalize("NFC", str(cell)) for cell in rows[label]]
         assert labelled(files / "real" / name) == list(
             zip(labels, map(spaced, rows[text]), strict=True)

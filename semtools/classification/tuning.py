@@ -29,7 +29,7 @@ _UNEQUAL = 1.7
 _MOST_SIZE_BIAS = 0.5
 _SIZE_RIDGE = np.array([0.01, 0.1])
 # A class whose size is trusted has a prior in proportion to this power of it. But where scores are
-# noisy that would silence the small classes, so it moves them by at most this many times their noise.
+# noisy that would silence the small classes, so it moves them by at most this times their noise.
 _PRIOR_POWER, _MOST_PRIOR_SHIFT = 0.5, 1
 # That of a recipe's scores for new texts, after training on one text a class.
 _FIRST_DEVIATION = 0.15
