@@ -118,3 +118,14 @@ def test_no_batch_ends_inside_a_tag():
     chunk = b"word " * 110_000 + b"<a title='one two three"
     first, *_ = plain_batches([chunk, b" four'> end"], Origin("", ""), "line")
     assert first.text.endswith(b"word")
+
+
+def test_items_of_a_list_do_not_hide_ragged_prose(sh):
+    item = "a) Açık rıza: Belirli bir konuya ilişkin ve\nözgür iradeyle açıklanan rızadır.\n\n"
+    assert len(sh("sem-tokenize --plain", item * 12).out.splitlines()) == 12
+
+
+def test_a_piped_table_of_poems_is_a_table(sh):
+    poem = '"The evening comes upon the hill,\nAnd all the birds are still."'
+    rows = "".join(f"Song {n},Poet of the {'NS'[n % 2]},{poem}\n" for n in range(12))
+    assert len(sh("sem-tokenize", "poem_name,poet_name,poem_text\n" + rows).rows) == 12

@@ -173,6 +173,11 @@ def is_rows(source: Source) -> bool:
         return False
     if len(KNOWN_NAMES.intersection(layout.header)) > (layout.delimiter != "\t"):
         return True
+    # Only quoting lets a cell span lines, as a poem does, and leaves the rows all alike.
+    if layout.has_header and 2 * sum("\n" in "".join(r.cells) for r in layout.body) > len(
+        layout.body
+    ):
+        return True
     columns = columns_of([row.cells for row in layout.body], layout.width)
     marks = [c for c in columns if c.is_terse and len(c.cells) >= 0.9 * len(layout.body)]
     if layout.delimiter != "\t":

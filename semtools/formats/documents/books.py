@@ -84,7 +84,7 @@ class Wrapping(NamedTuple):
 
 
 def wrapping_of(opening: str) -> Wrapping | None:
-    """None unless most lines break off in mid-sentence, and are full or stand in paragraphs."""
+    """None unless many lines break off in mid-sentence, and are full or stand in paragraphs."""
     lines = [line.rstrip() for line in opening.split("\n", _LINES_EXAMINED)[:_LINES_EXAMINED]]
     is_double_spaced = not any(line and following for line, following in pairwise(lines))
     if is_double_spaced:
@@ -116,10 +116,15 @@ def _are_ragged_paragraphs(lines: list[str], unfinished: list[tuple[str, str]], 
 
     Text that is taken from a web page keeps such breaks, since the page's markup filled the lines.
     """
-    firsts = [line.lstrip()[0] for blank, line in pairwise(lines) if line and not blank]
-    run_on = sum(word[0].islower() for _, word in unfinished)
-    are_paragraphs = len(firsts) >= _MANY_LINES and 5 * sum(map(str.islower, firsts)) < len(firsts)
-    return are_paragraphs and 2 * run_on > pairs >= _MANY_LINES
+    firsts = [line.split()[0] for blank, line in pairwise(lines) if line and not blank]
+    run_on = sum(_runs_on(word) for _, word in unfinished)
+    are_paragraphs = len(firsts) >= _MANY_LINES and 5 * sum(map(_runs_on, firsts)) < len(firsts)
+    return are_paragraphs and 3 * run_on > pairs >= _MANY_LINES
+
+
+def _runs_on(first_word: str) -> bool:
+    """`a)` begins an item of a list."""
+    return first_word[0].islower() and first_word[1:2] != ")"
 
 
 def without_line_end_hyphens(chunks: Iterable[bytes]) -> Iterator[bytes]:
