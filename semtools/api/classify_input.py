@@ -1,9 +1,9 @@
 """sem-classify's input, which may be documents or a table."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from semtools.api.feature_tables import read_features
 from semtools.api.keywords import refuse_unless
 from semtools.api.lists import labels_in, words_in
 from semtools.api.table_input import Selection, TableInput, find_space, open_space
+from semtools.api.text_frequencies import as_classified, like_training
 from semtools.api.text_input import TextOptions, file_names
 from semtools.classification.dataset import (
     COUNTS,
@@ -31,6 +32,7 @@ from semtools.formats.documents.options import LabelUse
 from semtools.formats.streams.sources import Source
 from semtools.runtime.spill_file import SpillFile
 from semtools.runtime.spilling import MemoryBudget
+from semtools.settings import Settings
 from semtools.table import Table
 from semtools.text.lexicon import Lexicon
 from semtools.text.lookup import NOT_FOUND, RowFinder, report_missing
@@ -57,12 +59,13 @@ class Opener:
             refuse_unless(
                 False, "to documents", features=features, space=space_option, sample=sample
             )
-            table = self._table(inputs, first, self.selection)
+            table = self._table(inputs, first, self.selection, as_classified)
             is_counts = COUNTS in table_schema(table).columns
             refuse_unless(is_counts, _COUNTING, min_count=choices.limits.min_count)
             # --max-words and --vocab have already selected the rows.
             choices = replace(choices, limits=replace(choices.limits, max_words=None))
-            others = self._other_table(unlabelled, "the training set") if unlabelled else None
+            owner = "the training set"
+            others = self._other_table(unlabelled, owner, table.settings) if unlabelled else None
             return table_examples(table, choices, others)
         choices = self._for_documents(choices, bool(space_option))
         uses_space = not _sources(choices).isdisjoint(SPACE_SOURCES)
@@ -87,7 +90,7 @@ class Opener:
         """More input, read as the training input was."""
         if schema.is_for_tables:
             refuse_unless(False, "to documents", sample=self.sampling)
-            return iter([table_dataset(self._other_table(inputs, owner), schema)])
+            return iter([table_dataset(self._other_table(inputs, owner, schema.settings), schema)])
         text = self._relabelled(self._other_text(inputs, schema, owner, "shown"))
         text = sampled(text, self.sampling, keep_short=True)
         return read_dataset(text, schema, MemoryBudget(0, SpillFile()))
@@ -112,12 +115,13 @@ class Opener:
         unit = "file" if schema.whole_files and labels != "ignored" else None
         return self.text_options.open(inputs, schema.settings, owner, unit, labels=labels)
 
-    def _other_table(self, inputs: list[Any], owner: str) -> Table:
+    def _other_table(self, inputs: list[Any], owner: str, training: Settings) -> Table:
         first = self._source(inputs[0] if inputs else None)
         is_empty = isinstance(first, Source) and not first.head
         if first is None or not (is_empty or self._is_table(first)):
             raise UsageError(f"{owner} is for tables, and this is not one; make both alike")
-        return self._table(inputs, first, replace(self.selection, max_words=None, vocab=None))
+        selection = replace(self.selection, max_words=None, vocab=None)
+        return self._table(inputs, first, selection, partial(like_training, training=training))
 
     def _is_table(self, source: Source | Table) -> bool:
         return isinstance(source, Table) or holds_features(source, self.text_options.reading())
@@ -129,10 +133,16 @@ class Opener:
         is_file = isinstance(item, os.PathLike) and not os.path.isdir(item)
         return Source(file_names([item])[0], self.text_options.encoding) if is_file else None
 
-    def _table(self, inputs: list[Any], source: Source | Table, selection: Selection) -> Table:
+    def _table(
+        self,
+        inputs: list[Any],
+        source: Source | Table,
+        selection: Selection,
+        prepare: Callable[[Table], Table],
+    ) -> Table:
         if len(inputs) > 1:
             raise UsageError("only one table can be read; join them, or give the other to --test")
-        return read_features(source, self.text_options, selection)
+        return read_features(source, self.text_options, selection, prepare)
 
     def _schema(self, text: Text, space: Table | None) -> Schema:
         columns: dict[str, Lexicon | list[str]] = {}

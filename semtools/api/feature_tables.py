@@ -1,16 +1,19 @@
 """Reading a table of features for sem-classify."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from semtools.api.table_input import Selection
 from semtools.api.text_input import TextOptions
 from semtools.errors import UsageError
+from semtools.formats.column_names import LABEL
+from semtools.formats.documents.columns import Column
 from semtools.formats.documents.options import Fields
 from semtools.formats.streams.records import Layout, clean, column_name, find_layout
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.checks import without_unmeasured
 from semtools.formats.tables.reader import read_table
-from semtools.runtime.progress import some
+from semtools.runtime.progress import note, some
 from semtools.table import Table
 
 _ROWS_JUDGED = 20
@@ -20,7 +23,12 @@ def _layout(source: Source) -> Layout | None:
     return find_layout(source, lambda cells: False, "\t;, ", quiet=True)
 
 
-def read_features(source: Source | Table, options: TextOptions, selection: Selection) -> Table:
+def read_features(
+    source: Source | Table,
+    options: TextOptions,
+    selection: Selection,
+    prepare: Callable[[Table], Table],
+) -> Table:
     fields = () if isinstance(source, Table) else ("id_field", "label_field", "group_field")
     if options.without(*fields).given:
         raise UsageError("the options for text apply only to documents, not to a table; drop them")
@@ -31,10 +39,19 @@ def read_features(source: Source | Table, options: TextOptions, selection: Selec
             table = read_table(source, selection.max_words)
         if options.given:
             table = _with_fields(source, table, options.fields)
+        elif table.is_foreign and table.labels and Column(table.rows).repeats:
+            _note_label(source)
     if table.is_square:
         # Its columns are the features, and must stay when rows are selected.
         table = replace(table, column_kind="other")
-    return selection.select(table.top(selection.max_words))
+    return selection.select(prepare(table).top(selection.max_words))
+
+
+def _note_label(source: Source) -> None:
+    """The column that was taken for names could as well be the label."""
+    header = layout.sample[0].cells if (layout := _layout(source)) else []
+    if set(map(column_name, header)).isdisjoint(LABEL):
+        note("taking the later of two columns of text as the label; --label-field names the other")
 
 
 def _with_fields(source: Source, table: Table, fields: Fields) -> Table:

@@ -46,6 +46,10 @@ def table_of(matrix: Any) -> Table:
         rows = list(map(str, range(1, len(matrix) + 1)))
         values = np.ascontiguousarray(matrix, np.result_type(matrix, np.float32))
         table = Table("features", values, rows, dimension_names(matrix.shape[1]))
+        is_square = len(values) == values.shape[1] > 2
+        if is_square and np.allclose(values, values.T) and np.ptp(values.diagonal()) < 1e-6:
+            # As `squareform` and `cosine_similarity` give them.
+            table = Table("similarities", values, rows, rows)
     else:
         cells = matrix.sparse.to_coo() if is_frame(matrix) else matrix.tocoo()
         data = cells.data.astype(np.result_type(cells.data, np.int32), copy=False)

@@ -60,7 +60,7 @@ def labelled_rows(labels: list[str]) -> tuple[Array, Array]:
     if not len(rows):
         raise SemError(
             "nothing has a label; give a folder with a subfolder for each class, "
-            "files named Author_Title.txt, a label column, or --labels FILE"
+            "files named Author_Title.txt, a label column (--label-field), or --labels FILE"
         )
     if len(set(cells[rows])) == 1:
         raise SemError(f"everything is labelled '{cells[rows[0]]}'; give two classes or more")

@@ -21,6 +21,8 @@ Test = Callable[[Source], object]
 _compiled = cache(re.compile)
 _DOT_ALL = int(re.DOTALL)
 
+_FIRST_BYTES, _FEWEST_SPACES_IN_PROSE = 4096, 40
+
 
 class Format(NamedTuple):
     """Readers are named as `module:function`, so that only the one needed is imported."""
@@ -293,6 +295,9 @@ def holds_counts(source: Source) -> bool:
 
 def holds_features(source: Source, reading: ReadOptions) -> bool:
     """For sem-classify, which takes both tables and documents."""
+    if source.head.count(b" ", 0, _FIRST_BYTES) < _FEWEST_SPACES_IN_PROSE:
+        # The header of a document-term table may be longer than the head.
+        source.look_further()
     found = detect(source, reading)
     if found in (PLAIN, DELIMITED):
         return not reading.fields.text and shapes.is_features(source, reading.fields)

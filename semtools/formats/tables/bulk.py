@@ -106,6 +106,9 @@ def larger_blocks(source: Source, blocks: Iterable[bytes], quoted: bool = False)
 
 
 def _explained(source: Source, message: str, text: bytes, first_line: int) -> Exception:
+    if "[kind=" in message:
+        way_out = "give each file by itself, and sort only the lines below the header"
+        return source.error(f"a header stands among its rows; {way_out}")
     if found := re.search(r"Expected (\d+) columns, got (\d+): (.{0,60})", message):
         problem = f"this row has {counted(int(found[2]), 'cell')} and the others have {found[1]}"
         place = re.search(rb"(?m)^%s$" % re.escape(found[3].encode()), text)

@@ -8,7 +8,7 @@ import numpy as np
 
 from semtools.arrays import Array, unit_rows
 from semtools.formats.column_names import GROUP, ID, LABEL, TOTAL, WORD
-from semtools.formats.documents.columns import LONGEST_NAME
+from semtools.formats.documents.columns import LONGEST_NAME, Column, columns_of
 from semtools.formats.streams.records import Layout, clean, column_name, decimal_mark, is_number
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers
@@ -26,6 +26,7 @@ from semtools.table import Kind, Table, dimension_names
 
 _WIDE = 30
 _NAMING_COLUMNS = 3
+_ENOUGH_NAMES = 20
 _FRACTION = re.compile(r"[.,]0*[1-9]")
 
 
@@ -119,19 +120,35 @@ def _foreign_roles(source: Source, layout: Layout) -> dict[str, int]:
         # Beside a column of names, R's and pandas' own row names say nothing more.
         is_index = "name" in roles and _is_index(rows, roles["name"])
         roles.setdefault("index" if is_index else "name", 0)
-    for place in range(layout.width):
-        is_filled = any(place < len(row) and row[place].strip() for row in rows)
-        if place not in roles.values() and is_filled and not holds_numbers(rows, place):
-            is_like_label = place == layout.width - 1 and header[-1:] != [""]
-            role = "label" if "name" in roles or is_like_label else "name"
-            if role in roles or _are_documents(rows, place):
-                head = layout.sample[0].cells[place] if layout.has_header else place + 1
-                raise source.error(
-                    f"column '{head}' holds text; for documents, start with sem-cooc, "
-                    "and in a table keep a name, a label and numbers"
-                )
-            roles[role] = place
+    columns = columns_of(rows, layout.width)
+    texts = [
+        place
+        for place, column in enumerate(columns)
+        if place not in roles.values() and column.cells and not holds_numbers(rows, place)
+    ]
+    for place in texts:
+        role = _role_of_text(layout, roles, place, [columns[at] for at in texts], columns[place])
+        if role in roles or _are_documents(rows, place):
+            head = layout.sample[0].cells[place] if layout.has_header else place + 1
+            raise source.error(
+                f"column '{head}' holds text; for documents, start with sem-cooc, "
+                "and in a table keep a name, a label and numbers"
+            )
+        roles[role] = place
     return roles
+
+
+def _role_of_text(
+    layout: Layout, roles: dict[str, int], place: int, texts: list[Column], own: Column
+) -> str:
+    """Labels repeat and names do not. Failing that, names come first and labels last."""
+    if "name" in roles or "label" in roles:
+        return "label" if "name" in roles else "name"
+    if own.repeats and sum(column.repeats for column in texts) == 1:
+        return "label"
+    is_last = place == layout.width - 1 and layout.header[-1:] != [""]
+    never_repeats = own.distinct == len(own.cells) >= _ENOUGH_NAMES
+    return "label" if is_last and not never_repeats else "name"
 
 
 def _is_index(rows: list[list[str]], names_at: int) -> bool:
