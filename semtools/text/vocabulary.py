@@ -114,7 +114,7 @@ class Pruning:
         words = lexicon.words(ids)
         order = np.array(sorted(range(len(words)), key=words.__getitem__), np.int64)
         order = order[np.argsort(-frequencies[ids[order]], kind="stable")][: self.max_words]
-        words = [words[place] for place in order.tolist()]
+        words = lexicon.words(ids[order])
         return Vocabulary(
             ids[order], words, settings, len(order) < int(np.count_nonzero(frequencies))
         )
