@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -46,6 +47,9 @@ class Bench:
         self._environment.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def run(self, command: str) -> Run:
+        # Emptying an earlier run's output takes time, which a peer that runs once would not pay.
+        for name in re.findall(r" > ([\w.-]+)(?=;|$)", command):
+            (self.scratch / name).unlink(missing_ok=True)
         report = self.scratch / "measured"
         done = subprocess.run(
             [sys.executable, "-S", Path(__file__).with_name("measure.py"), report, command],

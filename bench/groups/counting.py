@@ -3,6 +3,7 @@
 from bench.harness import Bench, Run
 
 WIKI, NEWS = '"$DATA/en/wiki.txt"', '"$DATA/tr/news.txt"'
+ROUNDS = 5
 
 
 def glove(bench: Bench, tokens: str, gigabytes: float, with_vocabulary: bool = True) -> Run | None:
@@ -24,11 +25,13 @@ def about(bench: Bench, name: str) -> dict[str, int]:
 
 
 def windows(bench: Bench) -> None:
-    ours = bench.time(f"sem-cooc -w 5 --min-count 5 {WIKI} > counts.npz")
-    peer = glove(bench, bench.made("wiki.plain", f"sem-tokenize --plain {WIKI}"), 4)
-    quality = f"{about(bench, 'counts.npz')['cells']:,} cells"
-    peers = {"GloVe": (peer, glove_cells(bench, peer))}
-    bench.report("window counts of en/wiki.txt", ours, quality, "9x, in less memory", peers)
+    """In several rounds, since GloVe's time swings with that of the disk."""
+    for _ in range(ROUNDS):
+        ours = bench.time(f"sem-cooc -w 5 --min-count 5 {WIKI} > counts.npz")
+        peer = glove(bench, bench.made("wiki.plain", f"sem-tokenize --plain {WIKI}"), 4)
+        quality = f"{about(bench, 'counts.npz')['cells']:,} cells"
+        peers = {"GloVe": (peer, glove_cells(bench, peer))}
+        bench.report("window counts of en/wiki.txt", ours, quality, "9x, in less memory", peers)
 
 
 def frames(bench: Bench) -> None:
