@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.embedding.options import TOLERANCE
 from semtools.embedding.panels import combine, inner_products, subtract_combinations
 from semtools.kernels import LANES
 from semtools.runtime.blas import blas_threads
@@ -18,8 +19,6 @@ SortKey: TypeAlias = Callable[[Array], Array]
 
 # Up to this size a dense solution is as quick, and exact.
 _SMALL = 900
-# Of a residual, relative to its eigenvalue. The eigenvalue's own error is about the square.
-_TOLERANCE = 0.02
 _MOST_RESTARTS = 40
 
 
@@ -50,6 +49,7 @@ def leading_eigenpairs(
     count: int,
     seed: int,
     sort_key: SortKey = np.positive,
+    tolerance: float = TOLERANCE,
 ) -> Spectrum:
     """Up to `count` eigenpairs by falling sort key, less those whose key is only rounding noise."""
     size, count = operator.size, min(count, operator.size)
@@ -67,7 +67,7 @@ def leading_eigenpairs(
             values, vectors = _ranked_eigenpairs(matrix, sort_key)
             found = Spectrum(values, vectors, values.min())
         else:
-            found = _Lanczos(operator, capacity, seed).solve(count, sort_key)
+            found = _Lanczos(operator, capacity, seed).solve(count, sort_key, tolerance)
     noise = _noise(operator.dtype) * max(np.abs(found.values).max(), -found.lowest)
     kept = np.count_nonzero(sort_key(found.values[:count]) > noise)
     lowest = found.lowest if found.lowest < -noise else 0
@@ -96,7 +96,7 @@ class _Lanczos:
         self._coupled = 0
         self._append(self._random_columns(LANES), 1)
 
-    def solve(self, count: int, sort_key: SortKey) -> Spectrum:
+    def solve(self, count: int, sort_key: SortKey, tolerance: float) -> Spectrum:
         lowest, restarts = 0.0, 0
         with task("solving") as advance:
             while True:
@@ -114,7 +114,7 @@ class _Lanczos:
                 noise = _noise(self._basis.dtype) * np.abs(values).max()
                 # Where all eigenvalues are shifted far from 0, their spread is what counts.
                 spread = 2 * np.ptp(sort_key(values[count // 2 : 2 * count + LANES]))
-                allowed = _TOLERANCE * np.minimum(np.abs(values[:count]), spread) + noise
+                allowed = tolerance * np.minimum(np.abs(values[:count]), spread) + noise
                 if (residuals <= allowed).all():
                     break
                 if restarts == _MOST_RESTARTS:

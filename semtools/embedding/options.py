@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from semtools.arrays import Array
 
+# Of the solver's residuals, relative to their eigenvalues, whose own error is about the square.
+TOLERANCE = 0.02
+
 
 @dataclass(frozen=True)
 class EmbedOptions:
@@ -13,6 +16,7 @@ class EmbedOptions:
     power: float | None = None
     distance: str | None = None
     unseen: float | None = None
+    tolerance: float = TOLERANCE
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,9 @@ def truncated_svd(matrix: Csr, options: EmbedOptions) -> tuple[Array, Array]:
 def symmetric_svd(matrix: Csr, options: EmbedOptions, sort_key: SortKey) -> tuple[Array, Array]:
     """The same from eigenvectors, at half the work. `sort_key` ranks them by their eigenvalues."""
     operator = Operator(lambda block: times(matrix, block), matrix.shape[0], matrix.dtype)
-    found = leading_eigenpairs(operator, options.dimensions, options.seed, sort_key)
+    found = leading_eigenpairs(
+        operator, options.dimensions, options.seed, sort_key, options.tolerance
+    )
     return _without_empty_rows(found.vectors, matrix), np.abs(found.values)
 
 
