@@ -20,8 +20,8 @@ from semtools.text.lexicon import Lexicon, Spans, padded
 _PREFIX_LETTERS = range(3, 9)
 _SUFFIX_LETTERS = range(1, 5)
 _LEAST_WORDS_AN_AFFIX = 3
-# The last axes nearly tie, and the vectors are no better for telling them apart.
-_TOLERANCE = 0.15
+# The last axes nearly tie. Telling them apart is dear among so many words, and gains them nothing.
+_MANY_WORDS, _ROUGH_TOLERANCE = 50_000, 0.15
 _RIDGE = 2
 _STEPS = 4
 # Spelling is learnt mostly from common words. One whose counts sum to this has half a say.
@@ -34,7 +34,9 @@ _WEIGHTS, _LESSER_WEIGHTS = (2.2, 1.9), (1.5, 0.7)
 def subword(table: Table, options: EmbedOptions) -> Embedding:
     # Axes with negative eigenvalues part words that occur together, however related they are.
     ppmi = Ppmi(table, soft=True)
-    plain = factorised(table, ppmi, replace(options, tolerance=_TOLERANCE), np.positive)
+    if len(table.rows) >= _MANY_WORDS:
+        options = replace(options, tolerance=_ROUGH_TOLERANCE)
+    plain = factorised(table, ppmi, options, np.positive)
     vectors = plain.vectors.astype(np.float32, copy=False)
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     vectors *= reciprocals(lengths)
