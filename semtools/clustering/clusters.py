@@ -7,6 +7,7 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.clustering.hierarchy import cut, merge_tree
 from semtools.clustering.kmeans import kmeans, normalised
+from semtools.clustering.topics import FEWEST_DOCUMENTS
 from semtools.geometry import squared_distances
 from semtools.runtime.progress import note
 from semtools.table import Table
@@ -48,16 +49,37 @@ def matching_accuracy(clusters: Array, labels: Sequence[str]) -> float:
     return float(shared[linear_sum_assignment(shared, maximize=True)].sum() / len(labels))
 
 
-def suggested_count(points: Array, seed: int) -> int:
-    """The count with the best silhouette, if a few clusters stand out; otherwise √(rows / 2)."""
+def suggested_count(points: Array, seed: int, are_documents: bool) -> int:
+    """The count with the best silhouette, if a few clusters stand out.
+
+    Otherwise √(rows / 2), or for documents the best count up to that.
+    """
     size, sample = len(points), _sample(points, _SAMPLE, seed)
     distances = np.sqrt(squared_distances(sample))
     tried = range(2, min(_MOST_TRIED, size // 2) + 1)
     scores = [_silhouette(distances, kmeans(sample, count, seed, 2)) for count in tried]
     if max(scores, default=0) >= _CLEAR:
         return tried[int(np.argmax(scores))]
+    most = min(max(round((size / 2) ** 0.5), 2), _MOST_SUGGESTED)
+    if are_documents and size >= FEWEST_DOCUMENTS:
+        note("no number of clusters stands out clearly, so it is a guess; choose with -k")
+        return _suggested_topics(points, most, seed)
     note("no number of clusters stands out, so it follows from that of the rows; choose with -k")
-    return min(max(round((size / 2) ** 0.5), 2), _MOST_SUGGESTED)
+    return most
+
+
+def _suggested_topics(points: Array, most: int, seed: int) -> int:
+    """The count with the best silhouette over its own fourth root.
+
+    Topics overlap, so the silhouette itself creeps up as they are cut into tight scraps. And a
+    large corpus often halves best of all, which says little, so it gets a sixth of `most` or more.
+    """
+    sample = _sample(points, _TEXTS_SAMPLED, seed)
+    distances = squared_distances(sample)
+    spaced = np.geomspace(min(most, 10), most, 7).round().astype(int).tolist()
+    tried = [count for count in sorted({*range(2, min(most, 10)), *spaced}) if count >= most // 6]
+    scores = [_silhouette(distances, kmeans(sample, count, seed, 2)) for count in tried]
+    return tried[int(np.argmax(np.array(scores) / np.array(tried) ** 0.25))]
 
 
 def suggested_authors(unit_points: Array, seed: int) -> int:

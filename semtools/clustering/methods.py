@@ -45,7 +45,9 @@ class Task(Observations):
             return self.clusters
         if self.classes > 1:
             return self.classes
-        return (suggested_authors if self.is_by_delta else suggested_count)(self.points, self.seed)
+        if self.is_by_delta:
+            return suggested_authors(self.points, self.seed)
+        return suggested_count(self.points, self.seed, self.table.feature_kind == "pooled")
 
 
 @dataclass(frozen=True)

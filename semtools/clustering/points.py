@@ -8,6 +8,7 @@ import numpy as np
 
 from semtools.arrays import Array, unit_rows
 from semtools.clustering.hierarchy import cosine_tree, distance_tree, merge_tree
+from semtools.clustering.topics import residuals, topics
 from semtools.embedding.closeness import holds_distances
 from semtools.embedding.distances import default_distance
 from semtools.embedding.lanczos import working_type
@@ -41,6 +42,8 @@ SCALES: dict[str, Callable[[Array], Array]] = {
     "standard": z_scores,
     "shares": _shares,
     "cosine-delta": lambda points: unit_rows(z_scores(points)),
+    "residual": residuals,
+    "topic": topics,
 }
 
 
@@ -49,7 +52,9 @@ def default_scale(table: Table) -> str:
         return "shares" if table.column_kind == "classes" else "unit"
     if table.kind == "space" or table.feature_kind == "pooled":
         is_map = table.settings.get("method") == "mds" or len(table.columns) <= _MOST_MAP_DIMENSIONS
-        return "none" if is_map else "unit"
+        if is_map or table.kind == "space":
+            return "none" if is_map else "unit"
+        return "residual" if table.settings.get("stopwords") else "topic"
     if table.feature_kind == "order":
         # They share one unit, and z-scores would blow the rare steps up.
         return "unit"
@@ -124,7 +129,7 @@ class Observations:
     def points(self) -> Array:
         scale = self.scale or ("none" if self.is_laid_out else default_scale(self.table))
         points = self._unscaled()
-        is_directional = scale in ("unit", "shares", "cosine-delta")
+        is_directional = scale not in ("none", "standard")
         if is_directional and len(blank := self.rows[~points.any(axis=1)]):
             names = some([self.table.rows[row] for row in blank])
             note(f"{counted(len(blank), 'row')} with nothing to go by, placed together: {names}")
