@@ -37,6 +37,7 @@ def lemmas(words, lang="tr"):
         ("en", "guarded:guard thanked:thank masses:mass labelled:label preferring:prefer"),
         ("en", "fantasies:fantasy panicked:panic swore:swear installed:install movies:movie"),
         ("en", "hoped:hope tasted:taste worse:bad strangers:stranger paintings:painting opera"),
+        ("tr", "mü'minler:mü'min ni'metlerini:ni'met kur'an onlardır:o ondadır:o"),
         ("tr", "belirten:belirt belirtti:belirt üretir:üret kapatın:kapat kitaptan:kitap"),
         ("tr", "uğradı:uğra benziyor:benze benzer uyandırdı:uyandır benimsedi:benimse"),
         ("tr", "hâlinde:hâl hikâyesi:hikâye kâğıdın:kâğıt fikrî ipuçları:ipucu kimlerin:kim"),

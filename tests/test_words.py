@@ -37,6 +37,11 @@ def spelled(text, lang, plain=True, **more):
         ("Irak Iraq Islak Islam Isı ISIS Istanbul", "ırak iraq ıslak islam ısı isis istanbul"),
         ("SOYKIRIM KIYMET ŞANLIURFA YAPIYOR MI", "soykırım kıymet şanlıurfa yapıyor mı"),
         ("Kur'an'ı O'Connor \"Çalıkuşu\"nun A.Ş.'nin", "kur'an o'connor çalıkuşu a.ş"),
+        (
+            "mü'min Mu'cizeler ta'yin kat'iyyen Mes'ud'un",
+            "mü'min mu'cizeler ta'yin kat'iyyen mes'ud",
+        ),
+        ("Ay'ın Li'nin Çin'liler Su'yu Muş'ludur Van'dakiler", "ay li çin su muş van"),
         ("O'nun O'Sullivan'a D'ye 3'er 1990'lı", "o o'sullivan d 3 1990"),
         ("(TFF)'ye “Nutuk”ta Türkiye' nin Ankara 'dan", "tff nutuk türkiye ankara"),
         ('\'evet\' de "geldi"dedi "ya sen"', "evet de geldi dedi ya sen"),

@@ -30,11 +30,11 @@ _MORE_FORMS = """acting:act asses:ass backing:back beating:beat belonging:belong
     finding:find fitting:fit flooding:flood folding:fold following:follow forging:forge
     freezing:freeze gamers:gamer gathering:gather greeks:greek handling:handle harvesting:harvest
     heading:head healing:heal hunting:hunt iraqis:iraqi israelis:israeli laid:lay laying:lay
-    lays:lay lives:life living:live mapping:map midwives:midwife mongols:mongol piercing:pierce
-    plugins:plugin poles:pole popups:popup proving:prove rejoicing:rejoice remains:remain sales:sale
-    sampling:sample scots:scot scraping:scrape serving:serve shook:shake smoking:smoke
-    splitting:split striving:strive teeth:tooth testes:testis thieves:thief thought:think
-    tracing:trace trading:trade turks:turk won:win writing:write"""
+    lays:lay lives:life living:live mapping:map midwives:midwife mongols:mongol morals:moral
+    piercing:pierce plugins:plugin poles:pole popups:popup proving:prove rejoicing:rejoice
+    remains:remain sales:sale sampling:sample scots:scot scraping:scrape serving:serve shook:shake
+    smoking:smoke splitting:split striving:strive teeth:tooth testes:testis thieves:thief
+    thought:think tracing:trace trading:trade turks:turk won:win writing:write"""
 # The dictionary respells or spells out these, or takes them for forms of a rarer word.
 _MORE_WHOLE = """annals auspices bellows belongings bespoke brahmin caiman cairns carat centimetre
     cos customs defence dice dont edwards em endings faeces feb findings gamer graffiti hagrid

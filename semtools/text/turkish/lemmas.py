@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from marisa_trie import Trie
 
 from semtools.text.turkish import word_lists
+from semtools.text.turkish.spelling import without_suffixes
 from semtools.text.turkish.suffixes import (
     DECLENSION,
     ENDS_LIKE_DERIVED_VERB,
@@ -87,6 +88,8 @@ class TurkishLemmas:
 
     def lemma(self, word: str) -> str:
         if not word.isalpha():
+            if self._version >= 4 and word.replace("'", "", 1).isalpha():
+                return self._as_without_apostrophe(word)
             head, hyphen, last = word.rpartition("-")
             return head + hyphen + self.lemma(last) if hyphen else word
         if lemma := self._irregular.get(word) or self._nouns.declined_as(word):
@@ -107,6 +110,16 @@ class TurkishLemmas:
             return suffixed(stem, "mAk")
         could_be_own = 0 < len(word) - len(stem) <= len("dır") and word not in self._inflected
         return word if could_be_own and self._stands_alone(word, stem) else stem
+
+    def _as_without_apostrophe(self, word: str) -> str:
+        """`mü'minler` declines as `müminler`. But `kur'an` is no form of `kur`."""
+        head, _, tail = word.partition("'")
+        lemma = self.lemma(head + tail)
+        rest = lemma.removeprefix(head)
+        spelled = f"{head}'{rest}"
+        # A lemma must read as itself again, and `chp'l` would lose its end.
+        is_whole = rest and rest != lemma and without_suffixes(spelled, 3) == spelled
+        return spelled if is_whole else word
 
     def _as_without_accents(self, word: str) -> str:
         """The dictionary has `hikayesi` but not `hikâyesi`. The lemma keeps the word's accents."""

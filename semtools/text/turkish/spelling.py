@@ -55,6 +55,23 @@ _SUFFIX = re.compile(
 )
 # O'Sullivan and D'Alema go on as a suffix might.
 _AFTER_INITIAL = re.compile(r"(?m)'(?<=^[odlnm]')([^\n_'-]{3,})")
+# Older spelling marks Arabic's ayn and hamza, mostly after a word's first syllable: `mü'min`.
+_AFTER_SYLLABLE = re.compile(
+    r"(?m)'(?:(?<=^[aeiuâî]')|(?<=^{0}{1}')|(?<=^{0}{1}{0}'))([^\W\d_]{{1,24}})(?![^\W_])".format(
+        "[bcçdfghklmnrsştvyz]", "[aeıiuüâîû]"
+    )
+)
+# These would pass for a name and its suffixes. The list is model-written.
+_WITH_AYN = re.compile(
+    "(cum|def|kıt|kur|lem|mut|müt|vak)'a|(kat|nev|şer)'[iî]|neş'e|mel'un|mev'iz|rü'y|va'd|ya'ni|"
+    "ma'(de|n|si)|ta'(yin|li)|a'l|ye's"
+)
+_SUFFIX_CHAIN = re.compile(
+    (
+        "(?:lAr|[ysn]?I|[yn]?A|DA|y?lA[şs]?|lI[kğ]?|ki|[cç][aeıiuü]|DIr|(^|y)DI|y?mI[şs]|y?sA|y?ken"
+        "|(^|[mnsy])Iz|spor|vari|gil|(?<=[aeıiuü])[nmk]|nDA)+|[nmst]"
+    ).translate({ord("A"): "[ae]", ord("I"): "[ıiuü]", ord("D"): "[dt]"})
+)
 _ENGLISH_ENDING = re.compile(r"(?m)'(?:[tsmd]|[rv]e|ll)$")
 _FROM_TURKISH_CAPITAL, _I_BEFORE_ONE = re.compile("[ĞİŞ].*"), re.compile("I(?=.{0,40}[ĞİŞ])")
 _AFTER_NAME = re.compile(r"(?m)'(?<=[^\n]{3}')([^\n']{2,})$")
@@ -102,8 +119,15 @@ def _is_dotless(word: str, at: int, vowel_before: str) -> bool:
 def without_suffixes(words: str, version: int) -> str:
     """Lower-case words, one a line, less any suffix after an apostrophe. `kur'an` has none."""
     kept = _AFTER_INITIAL.sub(lambda m: m[0] if m[1] in _all_suffixes() else "\0" + m[1], words)
-    kept = _ENGLISH_ENDING.sub(_kept_in_contraction, kept) if version >= 3 else kept
+    if version >= 3:
+        kept = _AFTER_SYLLABLE.sub(_kept_for_ayn, _ENGLISH_ENDING.sub(_kept_in_contraction, kept))
     return _SUFFIX.sub("", kept).replace("\0", "'")
+
+
+def _kept_for_ayn(ending: re.Match[str]) -> str:
+    start = ending.string.rfind("\n", 0, ending.start()) + 1
+    is_suffixed = _SUFFIX_CHAIN.fullmatch(ending[1]) and not _WITH_AYN.match(ending.string, start)
+    return ending[0] if is_suffixed else "\0" + ending[1]
 
 
 def _kept_in_contraction(ending: re.Match[str]) -> str:

@@ -74,7 +74,8 @@ MORE_OBLIQUE_STEMS = {"buzdolap": "buzdolabı", "ipuç": "ipucu"}
 _MORE_VERBS = """ayır belgelendir benze bulandır cesaretlendir dolandır uğra uyandır yapılandır"""
 
 MORE_IRREGULAR = {
-    **dict.fromkeys(["odur", "oydu", "oymuş", "ondaki"], "o"),
+    **dict.fromkeys(["odur", "oydu", "oymuş", "ondaki", "ondadır", "ondandır", "onadır"], "o"),
+    **dict.fromkeys(["onlardır", "onlardı", "onlarsa", "onlardandır", "onlaradır", "onundur"], "o"),
     **dict.fromkeys(["benimki", "bendim", "bense"], "ben"),
     **dict.fromkeys(["değilmiş", "değildir", "değildi", "değilse"], "değil"),
     **dict.fromkeys(["iseler", "iseniz", "isen", "isem"], "ise"),
