@@ -236,3 +236,18 @@ def test_spellings_of_a_label_are_one_label(sh):
     result = sh("sem-freq --keywords -k 1", texts)
     assert [row[:3] for row in result.rows] == [["0", "gol", "2"], ["hava", "kar", "2"]]
     assert sh("sem-freq --table | sem-cluster --score", texts).records[0]["classes"] == "2"
+
+
+def test_named_books_of_one_author_are_compared_with_each_other(sh):
+    header = "<teiHeader><author>Ada</author></teiHeader>"
+    for name in ("cat", "dog"):
+        sh.write(f"{name}.xml", f'<TEI xml:id="{name}">{header}<text>the {name}</text></TEI>')
+    found = sh("sem-freq --keywords -k 1 cat.xml dog.xml").rows
+    assert [row[:2] for row in found] == [["cat.xml", "cat"], ["dog.xml", "dog"]]
+
+
+def test_a_short_texts_keywords_are_its_own_words(sh):
+    sh.write("short.txt", "rose thorn")
+    sh.write("long.txt", " ".join(f"w{number}" for number in range(200)))
+    found = sh("sem-freq --keywords short.txt long.txt").rows
+    assert [word for label, word, *_ in found if label == "short.txt"] == ["rose", "thorn"]

@@ -245,3 +245,11 @@ def test_a_misspelt_keyword_is_an_error():
 def test_a_files_name_as_a_string_is_pointed_out(caplog):
     semtools.freq(__file__)
     assert "give Path(" in caplog.text
+
+
+def test_a_list_of_words_taken_for_documents_is_noted(caplog):
+    caplog.set_level("INFO")
+    semtools.cooc([["a", "b"]] * 100)
+    assert "single words" not in caplog.text
+    semtools.cooc(["a", "b"] * 50 + ["a b"])
+    assert "single words" in caplog.text

@@ -1,7 +1,7 @@
 """sem-classify's input, which may be documents or a table."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -28,8 +28,11 @@ from semtools.classification.terms import FAMILIES
 from semtools.corpus import TextBatch
 from semtools.errors import UsageError
 from semtools.formats.detection import holds_features
+from semtools.formats.documents.folders import DocumentFile, as_classes, document_files
 from semtools.formats.documents.options import LabelUse
+from semtools.formats.documents.reader import lack_labels
 from semtools.formats.streams.sources import Source
+from semtools.runtime.progress import note, some
 from semtools.runtime.spill_file import SpillFile
 from semtools.runtime.spilling import MemoryBudget
 from semtools.settings import Settings
@@ -75,8 +78,9 @@ class Opener:
             space = open_space(find_space(space_option, False), self.selection.max_words)
         like = space.settings if space and not space.is_foreign else None
         opened = {first.path: first} if isinstance(first, Source) else {}
+        labels: LabelUse = "ignored" if self._labels else "needed"
         text = self.text_options.open(
-            inputs, like, opened=opened, labels="ignored" if self._labels else "needed"
+            inputs, like, opened=opened, labels=labels, find_files=self._training_files
         )
         schema = self._schema(text, space)
         more = (
@@ -94,6 +98,17 @@ class Opener:
         text = self._relabelled(self._other_text(inputs, schema, owner, "shown"))
         text = sampled(text, self.sampling, keep_short=True)
         return read_dataset(text, schema, MemoryBudget(0, SpillFile()))
+
+    def _training_files(self, paths: Sequence[str]) -> list[DocumentFile]:
+        """Where nothing else gives labels, as in `positive.txt negative.txt`, the names do."""
+        files, reading = document_files(paths), self.text_options.reading()
+        are_whole = any(file.in_folder for file in files) and reading.unit in (None, "file")
+        if self._labels or len(files) < 2 or are_whole or not lack_labels(files, reading):
+            return files
+        files = as_classes(files)
+        classes = sorted({file.origin.label for file in files})
+        note(f"taking the classes from the files' names: {some(classes)}")
+        return files
 
     def _for_documents(self, choices: Choices, has_space: bool) -> Choices:
         """The choices, with what --space and --vocab imply."""

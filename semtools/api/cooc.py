@@ -27,9 +27,12 @@ from semtools.formats.documents.options import LabelUse
 from semtools.formats.streams.claims import allow_update
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.reader import read_table
+from semtools.runtime.progress import note
 from semtools.runtime.spilling import MemoryBudget
 from semtools.table import Table
 from semtools.text.vocabulary import Pruning
+
+_FEWEST_WORDS_NOTED = 100
 
 
 @public
@@ -111,6 +114,11 @@ def _count_here(
         raise SemError("the counts were made another way; leave out the counting options")
     if texts and like is not None and "lang" not in like:
         raise SemError("nothing says how these counts were made; count the text separately")
+    first = texts[:_FEWEST_WORDS_NOTED]
+    if len(first) == _FEWEST_WORDS_NOTED and all(
+        isinstance(t, str) and " " not in t for t in first
+    ):
+        note("each string is a document, and these are single words; give [words] for one text")
     if texts or like is None:
         is_html = counting.context == "html"
         labels: LabelUse = "needed" if counting.columns == "classes" else "ignored"

@@ -22,6 +22,7 @@ from semtools.counting.forms import RecordedForms
 from semtools.counting.keywords import SCORES, UNLABELLED, Labelling
 from semtools.counting.keywords import keywords as rank_keywords
 from semtools.errors import SemError, UsageError
+from semtools.formats.documents.folders import document_files, labelled_by_input
 from semtools.formats.documents.options import LabelUse
 from semtools.formats.streams.sources import printable
 from semtools.report import Block, Report
@@ -78,11 +79,11 @@ def freq(
     label_use: LabelUse = "needed" if keywords else "shown"
     if labels is not None or against is not None or not (keywords or table):
         label_use = "ignored"
-    text = options.open(items, unit=unit, labels=label_use).with_terms(terms)
+    is_by_input = keywords and are_several and against is None and labels is None
+    find_files = labelled_by_input if is_by_input else document_files
+    text = options.open(items, unit=unit, labels=label_use, find_files=find_files).with_terms(terms)
     if labels is not None:
         text = _with_listed_labels(text, labels_in(labels))
-    elif keywords and against is None and are_several and text.corpus.whole_files:
-        text = _labelled_by_input(text, file_names(items))
     most = max_words or (TABLE_WORDS if table and not terms else None)
     choose = _chooser(text, Pruning(min_count or 1, most, terms), cull)
     if table:
@@ -179,6 +180,9 @@ def _keywords(
         top = KEYWORDS_A_LABEL
         note(f"listing {top} words for each label; -k says how many")
     found = rank_keywords(encoded, labelling, vocabulary.ids, score, sample, top, budget)
+    if top and len(vocabulary.ids) > max(top, KEYWORDS_A_LABEL):
+        # A short text's list would be filled up with the rarest words of the others.
+        found = (each.favoured() for each in found)
     blocks: Iterator[Block] = (
         [[each.label] * len(each.words), encoded.lexicon.words(each.words), *each[2:]]
         for each in found
@@ -235,21 +239,6 @@ def _contrasted(text: Text, name: str, reference: Text) -> Text:
         _relabelled(reference, lambda documents: [_REFERENCE] * len(documents)),
     )
     return replace(text, corpus=replace(text.corpus, batches=batches))
-
-
-def _labelled_by_input(text: Text, paths: list[str]) -> Text:
-    """A document with no label takes the name of the file or folder that was given for it."""
-    named = {os.path.normpath(printable(path)) for path in paths}
-
-    def input_of(name: str) -> str:
-        name = os.path.normpath(name)
-        return next((path for path in (name, os.path.dirname(name)) if path in named), "")
-
-    def labels(documents: Documents) -> list[str]:
-        pairs = zip(documents.ids, documents.labels, strict=True)
-        return [label or input_of(name) for name, label in pairs]
-
-    return replace(text, corpus=replace(text.corpus, batches=_relabelled(text, labels)))
 
 
 def _with_listed_labels(text: Text, label_of: dict[str, str]) -> Text:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, TypeAlias
 
 from semtools.api.keywords import FileName, OneOf, Pairs, RunKeywords, Words, given
@@ -10,7 +10,7 @@ from semtools.api.lists import pairs_in, words_in
 from semtools.api.results import Tokenized
 from semtools.corpus import Corpus
 from semtools.errors import SemError, UsageError
-from semtools.formats.documents.folders import document_files
+from semtools.formats.documents.folders import DocumentFile, document_files
 from semtools.formats.documents.in_memory import batches_of
 from semtools.formats.documents.options import Fields, LabelUse, ReadOptions
 from semtools.formats.documents.reader import read_corpus, read_html_lists
@@ -139,12 +139,13 @@ class TextOptions:
         opened: dict[str, Source] | None = None,
         html_lists: bool = False,
         labels: LabelUse = "shown",
+        find_files: Callable[[Sequence[str]], list[DocumentFile]] = document_files,
     ) -> Text:
         """The documents. `like` holds the settings of a space or model that they must match."""
         items, reading = listed(inputs), self.reading(unit, opened, like, labels)
         if paths := file_names(items):
             read = read_html_lists if html_lists else read_corpus
-            corpus = read(document_files(paths), reading)
+            corpus = read(find_files(paths), reading)
         elif html_lists or "unit" in self.given:
             raise UsageError("--context html and --unit read files; give the pages as Paths")
         elif len(items) == 1 and isinstance(items[0], Tokenized):

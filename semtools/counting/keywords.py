@@ -101,6 +101,10 @@ class Keywords(NamedTuple):
     scores: Array
     log_ratios: Array
 
+    def favoured(self) -> "Keywords":
+        """Only the words with a positive score."""
+        return Keywords(self.label, *(column[self.scores > 0] for column in self[1:]))
+
 
 def keywords(
     encoded: EncodedCorpus,

@@ -51,6 +51,35 @@ def document_files(inputs: Sequence[str]) -> list[DocumentFile]:
     return files
 
 
+def labelled_by_input(inputs: Sequence[str]) -> list[DocumentFile]:
+    """The files, of which each without a label takes the name that was given for it."""
+
+    def labelled(file: DocumentFile) -> DocumentFile:
+        # A file in a subfolder has a label already.
+        given = os.path.dirname(file.path) if file.in_folder else file.path
+        label = file.origin.label or os.path.normpath(_shown(given))
+        return file._replace(origin=file.origin._replace(label=label))
+
+    return list(map(labelled, document_files(inputs)))
+
+
+def as_classes(files: Sequence[DocumentFile]) -> list[DocumentFile]:
+    """Files that have no labels, as books by the authors in their names, or else a class each."""
+    names = [file.origin.name for file in files]
+    authors = authors_in(names)
+    if authors and 1 < len(set(authors)) < len(names):
+        return [
+            DocumentFile(file.path, Origin(name, f"{name}:", author, name), True)
+            for file, name, author in zip(files, names, authors, strict=True)
+        ]
+    stems = [os.path.splitext(os.path.basename(name))[0] for name in names]
+    labels = stems if len(set(stems)) == len(names) else names
+    return [
+        file._replace(origin=Origin(name, f"{name}:", label))
+        for file, name, label in zip(files, names, labels, strict=True)
+    ]
+
+
 def authors_in(names: list[str]) -> list[str] | None:
     """The author in each name, or "", if most are of stylo's form Author_Title."""
     matches = [_AUTHOR_TITLE.fullmatch(name.rpartition("/")[2]) for name in names]

@@ -52,6 +52,10 @@ class ReadOptions:
         """The options for a file that was found in a folder, which is one document by default."""
         return replace(self, in_folder=True, unit=self.unit or "file")
 
+    def unnoted(self) -> "ReadOptions":
+        """The options for a look ahead, whose notes are still to be given."""
+        return replace(self, _noted=set())
+
     def open(self, path: str) -> Source:
         return self.opened.pop(path, None) or Source(path, self.encoding)
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 from semtools.corpus import Corpus, TextBatch
 from semtools.formats.detection import document_reader
@@ -14,7 +14,7 @@ from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin, merge_small
 from semtools.formats.documents.tokenized import tokenized_batches, tokenized_settings
 from semtools.formats.streams.sources import STANDARD_INPUT, Source
-from semtools.runtime.progress import task
+from semtools.runtime.progress import Listener, listening, task
 from semtools.settings import TEXT_KEYS, Settings, describe, differences
 
 
@@ -48,6 +48,20 @@ def read_corpus(files: Sequence[DocumentFile], reading: ReadOptions) -> Corpus:
         whole_files = by_place[files[0].in_folder].unit == "file"
     merged = merge_small(batches(), reading.chunk_bytes // 2)
     return Corpus(merged, tokenized, whole_files, partial(spread_excerpts, files, reading))
+
+
+def lack_labels(files: Sequence[DocumentFile], reading: ReadOptions) -> bool:
+    """Whether no file's first documents have one. A pipe, which cannot be read twice, may."""
+
+    def has_label(file: DocumentFile) -> bool:
+        if file.origin.label or not os.path.isfile(file.path):
+            return True
+        own = reading.for_a_folder() if file.in_folder else reading
+        with Source(file.path, reading.encoding) as source, listening(Listener()):
+            batches = document_reader(source, own)(source, file.origin, own.unnoted())
+            return any(any(batch.documents.labels) for batch in islice(batches, 1))
+
+    return not any(map(has_label, files))
 
 
 def _batches(
