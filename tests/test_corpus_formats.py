@@ -3,6 +3,7 @@
 import datetime
 import gzip
 import io
+import json
 import struct
 
 import pytest
@@ -315,3 +316,48 @@ def test_zstd_frames_as_pzstd_writes_them(sh):
     frame = (sh.folder / "a.zst").read_bytes()
     content = (struct.pack("<III", 0x184D2A50, 4, len(frame)) + frame) * 2
     assert sh("sem-tokenize --plain", content).out == "one two\none two\n"
+
+
+@pytest.mark.parametrize("mark", ["'", "’"])
+@pytest.mark.parametrize("form", ["vertical", "xml"])
+def test_clitics_are_joined_again(sh, mark, form):
+    tokens = "I do n't know Ada 's dogs ' names c' est qu' il".replace("'", mark).split()
+    if form == "xml":
+        words = "".join(f"<w>{token}</w>\n  " for token in tokens)
+        path = sh.write("a.xml", f"<TEI><text><s>{words}</s></text></TEI>")
+    else:
+        path = sh.write("a.vrt", "<s>\n" + "".join(f"{token}\tX\n" for token in tokens) + "</s>\n")
+    written = "I don't know Ada's dogs ' names c'est qu'il".replace("'", mark)
+    assert list(map(spaced, texts(path))) == [written]
+    assert sh(f"sem-tokenize --plain --pretokenized {path}").out.split() == tokens
+
+
+ONE, TWO = "The first verse has quite a few words", "And the second has as many as that"
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {
+            "name": "Book",
+            "parts": [{"name": n, "verses": [{"text": t}]} for n, t in [("A", ONE), ("B", TWO)]],
+        },
+        [{"name": "A", "verses": [["1", ONE], ["2", TWO]]}],
+        [
+            {"name": "A", "verses": [ONE]},
+            {"name": "B", "verses": []},
+            {"name": "C", "verses": [TWO]},
+        ],
+        {"1": [{"verse": 1, "text": ONE}], "2": [{"verse": 1, "text": TWO}]},
+        {"text": [ONE, TWO], "label": ["a", "b"]},
+        [{"text": ONE, "replies": [TWO] * 9}, {"text": TWO, "replies": []}],
+    ],
+)
+def test_nested_json_gives_the_text_that_it_holds(sh, value):
+    assert texts(sh.write("book.json", json.dumps(value))) == [ONE, TWO]
+
+
+def test_inner_records_have_the_outer_ones_label(sh):
+    value = [{"id": n, "author": a, "poems": [ONE, TWO]} for n, a in enumerate(["Ada", "Efe"])]
+    found = documents(sh.write("poets.json", json.dumps(value)))
+    assert [each[:2] for each in found] == [("1", "Ada"), ("2", "Ada"), ("3", "Efe"), ("4", "Efe")]

@@ -176,6 +176,7 @@ LIKELY = (
         documents="subtitles:read_cues",
     ),
     Format("subtitles", _opens(r"\s*(\[Script Info|({\d+}){2})"), documents="subtitles:read_lines"),
+    Format("a chat", shapes.is_chat, documents="chats:read_chat"),
     Format("a notebook", _opens(r'\{\s*"cells": *\[', ".ipynb"), _PANDOC),
     Format("JSON", shapes.is_json, documents="json_records:read_json"),
     Format(

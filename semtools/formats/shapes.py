@@ -18,8 +18,13 @@ from semtools.formats.streams.sources import Source
 
 VECTORS_HEADER = re.compile(r"(\d{1,18}) (\d{1,18}) *\n")
 FLOAT = re.compile(r"(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf)")
+# Android's `26.01.2020 16:19 - ` and an iPhone's `[1/26/20, 4:19:05 PM] `.
+_WHEN = r"\d{1,4}[-./]\d\d?[-./]\d{1,4},? (?:Ö[ÖS] )?\d\d?[:.]\d\d"
+_HALF_DAY = r"(?:\s?(?i:[ap]\.?\s?m\.?|ö[ös]))?"
+CHAT_STAMP = re.compile(rf"\u200e?(?:{_WHEN}{_HALF_DAY} - |\[{_WHEN}[:.]\d\d{_HALF_DAY}\] )")
 _TEXT_COLUMN = re.compile(r'(?:text|meti\u0307?n)(?:[ "]*[\t;,|\n]|" ")')
 _FIRST_CELL = re.compile(r"\s*+(?:[^\t;,\n]{0,40}[;,]|[^\t\n]*\t)")
+_R_HEADER = re.compile(r'"[^"\n]*"( "[^"\n]*")*\n"1" ')
 _THREE_WORDS = re.compile(r"\s*+(?!WEBVTT)(?:[^\W\d][\w'’.,-]*+ ){3}")
 _TWO_NUMBERS = re.compile(r"\d[\t;, ]+[-\d]")
 _CELL_MARK = re.compile(r"[\t;, ]+")
@@ -156,6 +161,8 @@ def _counts_a_word(rows: list[Row], place: int) -> bool:
 
 def is_rows(source: Source) -> bool:
     """Texts with their labels or ids, in a file that neither its name nor a `text` marks so."""
+    if _R_HEADER.match(source.opening):
+        return True
     if not _FIRST_CELL.match(source.opening) and source.opening.count("\t", 0, 4096) < 5:
         return False
     layout = document_layout(source, Fields())
@@ -198,6 +205,15 @@ def _share_of_full_rows(layout: Layout) -> float:
 def _has_prose(layout: Layout) -> bool:
     columns = columns_of([row.cells for row in layout.body], layout.width)
     return bool(text_candidates(layout.header or [""] * layout.width, dict(enumerate(columns))))
+
+
+def is_chat(source: Source) -> bool:
+    """It starts with a time, and most of the lines that do so go on with a name and a colon."""
+    if not CHAT_STAMP.match(source.opening):
+        return False
+    lines = source.opening.split("\n", 500)[:500]
+    rests = [line[stamp.end() :] for line in lines if (stamp := CHAT_STAMP.match(line))]
+    return 2 * sum(": " in rest[:80] for rest in rests) >= len(rests)
 
 
 def is_fasttext(source: Source) -> bool:

@@ -13,6 +13,8 @@ from semtools.runtime.progress import some
 
 _SETTLING_NAMES = {"id": ID, "label": CLASS, "group": GROUP, "text": TEXT}
 KNOWN_NAMES = {*ID, *CLASS, *GROUP, *TEXT, *LIKE_TEXT, *LIKE_CLASS}
+# With these too, a first row is a header.
+_HEADINGS = {*NO_CLASS, "authors", "year", "yil"} - {""}
 _BARRED_HEADER = re.compile(r"(?i)(?=.*\|)(?:\w++\|)*(?:text|metin)(?:\|\w++)*\n")
 _DATE = re.compile(r"\s*\d{1,4}[-./]\d\d?[-./]\d")
 # In words. A longer cell is a text.
@@ -105,7 +107,7 @@ def _starts_with_header(layout: Layout, fields: Fields) -> bool:
         return has_times
     if any(cell.strip() in column.cells for cell, column in zip(first, columns, strict=True)):
         return False
-    known = KNOWN_NAMES | {column_name(name) for name in vars(fields).values() if name}
+    known = KNOWN_NAMES | _HEADINGS | {column_name(name) for name in vars(fields).values() if name}
     if not known.isdisjoint(map(column_name, first)):
         return True
     is_terse = all(len(cell.split()) <= 1 for cell in first)

@@ -10,6 +10,7 @@ import numpy as np
 from semtools.arrays import Array
 from semtools.corpus import TextBatch
 from semtools.formats.documents.batches import Head, running_batches
+from semtools.formats.documents.clitics import with_clitics_joined
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin
 from semtools.formats.documents.tagged import tagged_parts
@@ -72,9 +73,15 @@ def read_vertical(source: Source, origin: Origin, reading: ReadOptions) -> Itera
         text = np.empty(2 * len(lines), np.uint8)
         return text[: _join_tokens(lines, rules, text)].tobytes()
 
+    def as_written(part: Head | bytes) -> Head | bytes:
+        if isinstance(part, Head):
+            return part
+        text = _unescaped(part)
+        return text if rules.pretokenized or rules.column else with_clitics_joined(text, b" ")
+
     reading = replace(reading, fields=replace(reading.fields, text=None))
     parts = tagged_parts(source, origin, reading, tag, map(running, source.blocks()))
-    return running_batches(map(_unescaped, parts), origin, unit)
+    return running_batches(map(as_written, parts), origin, unit)
 
 
 def _is_spaced(source: Source) -> bool:
@@ -82,11 +89,11 @@ def _is_spaced(source: Source) -> bool:
     return "\t" not in source.opening and is_tagged_tokens(source)
 
 
-def _unescaped(part: Head | bytes) -> Head | bytes:
-    if isinstance(part, bytes) and b"&" in part:
+def _unescaped(text: bytes) -> bytes:
+    if b"&" in text:
         for entity, character in _ENTITIES.items():
-            part = part.replace(entity, character)
-    return part
+            text = text.replace(entity, character)
+    return text
 
 
 def _text_column(source: Source, field: str | None) -> int:

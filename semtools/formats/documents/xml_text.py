@@ -23,8 +23,8 @@ BLOCKS = PARAGRAPHS | _names(
 _SPACED = WORDS | _names("lb pb cb br space gap pause forename surname")
 _INLINE = _names("a b i u em strong hi emph span sub sup c g name rs foreign")
 # Descriptions of the text, and what an edition does not take for its reading.
-_NOT_TEXT = _names("script style header metadata teiheader")
-_NOT_TEI_TEXT = _names("fw del rdg figdesc desc facsimile standoff binaryobject")
+_NOT_TEXT = _names("script style header metadata teiheader cesheader")
+_NOT_TEI_TEXT = _names("fw del rdg figdesc desc facsimile standoff binaryobject speaker castlist")
 _SECOND_CHOICES = _names("sic abbr orig")
 # XML cannot hold these characters, so they can mark places in its text.
 _BREAK, _JOIN = "\x01", "\x02"
@@ -49,10 +49,11 @@ class XmlText:
         deepest: int = 0,
         is_tei: bool = False,
         skipped: Collection[str] = (),
+        skipped_anywhere: Collection[str] = (),
     ) -> None:
         self.deepest = deepest
         self._source, self._on_start, self._on_end, self._is_tei = source, on_start, on_end, is_tei
-        self._skipped = _NOT_TEI_TEXT if is_tei else _NOT_TEXT
+        self._skipped = (_NOT_TEI_TEXT if is_tei else _NOT_TEXT).union(skipped_anywhere)
         self._skipped_at_top = skipped
         self._lemmas = wants_lemmas(reading)
         self._parts: list[str] = []

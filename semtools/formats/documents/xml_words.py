@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.formats.documents.clitics import with_clitics_joined
 from semtools.formats.documents.markup import under_one_root
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.streams.sources import Source
@@ -33,6 +34,8 @@ def xml_chunks(source: Source, reading: ReadOptions) -> Iterator[bytes]:
         if _WORD_END.search(chunk):
             bare = np.empty(len(chunk), np.uint8)
             chunk = bare[: _bare_words(np.frombuffer(chunk, np.uint8), int(lemmas), bare)].tobytes()
+            if not (lemmas or reading.pretokenized):
+                chunk = with_clitics_joined(chunk, b" \t\n")
         yield chunk
     if lacks_lemmas:
         reading.note(source, "it gives no lemmas, so its words are read; --stem lemma finds them")
