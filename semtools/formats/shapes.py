@@ -19,12 +19,14 @@ from semtools.formats.streams.sources import Source
 VECTORS_HEADER = re.compile(r"(\d{1,18}) (\d{1,18}) *\n")
 FLOAT = re.compile(r"(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf)")
 # Android's `26.01.2020 16:19 - ` and an iPhone's `[1/26/20, 4:19:05 PM] `.
-_WHEN = r"\d{1,4}[-./]\d\d?[-./]\d{1,4},? (?:Ö[ÖS] )?\d\d?[:.]\d\d"
+_WHEN = r"\d{1,4}[-./]\d\d?[-./]\d{1,4},?\s(?:Ö[ÖS]\s)?\d\d?[:.]\d\d"
 _HALF_DAY = r"(?:\s?(?i:[ap]\.?\s?m\.?|ö[ös]))?"
-CHAT_STAMP = re.compile(rf"\u200e?(?:{_WHEN}{_HALF_DAY} - |\[{_WHEN}[:.]\d\d{_HALF_DAY}\] )")
+CHAT_STAMP = re.compile(
+    rf"\u200e?(?:{_WHEN}{_HALF_DAY}\s[-\u2013]\s|\[{_WHEN}[:.]\d\d{_HALF_DAY}\]\s)"
+)
 _TEXT_COLUMN = re.compile(r'(?:text|meti\u0307?n)(?:[ "]*[\t;,|\n]|" ")')
 _FIRST_CELL = re.compile(r"\s*+(?:[^\t;,\n]{0,40}[;,]|[^\t\n]*\t)")
-_R_HEADER = re.compile(r'"[^"\n]*"( "[^"\n]*")*\n"1" ')
+_R_HEADER = re.compile(r'"[^"\n]*"( "[^"\n]*")* *\n"1" ')
 _THREE_WORDS = re.compile(r"\s*+(?!WEBVTT)(?:[^\W\d][\w'’.,-]*+ ){3}")
 _TWO_NUMBERS = re.compile(r"\d[\t;, ]+[-\d]")
 _CELL_MARK = re.compile(r"[\t;, ]+")

@@ -10,7 +10,9 @@ from semtools.formats.documents.plain import Origin, plain_batches
 from semtools.formats.shapes import CHAT_STAMP
 from semtools.formats.streams.sources import Source
 
-_SENDER = re.compile(r'[~\s]*([^:"“]{1,80}):(?: |$)')
+_SENDER = re.compile(r'[~\s]*([^:"“]{1,80}):(?:\s|$)')
+# Direction marks surround a telephone number.
+_NAME_PART = re.compile(r"[^\s\u200e\u202a\u202c]+")
 # An iPhone marks what the app wrote with U+200E. Android uses brackets, or a fixed phrase.
 _BY_THE_APP = re.compile(
     r"\u200e.*|<[^<>]{1,40}>\s*$|^\S+\.\w{3,4} \([^()]{1,30}\)$|^null$"
@@ -33,7 +35,7 @@ def _messages(source: Source) -> Iterator[tuple[str, str]]:
             if sender and (text := "\n".join(lines).strip()):
                 yield sender, text
             named = _SENDER.match(line, stamp.end())
-            sender, lines = named[1].strip("\u200e\u202a\u202c ") if named else "", []
+            sender, lines = " ".join(_NAME_PART.findall(named[1])) if named else "", []
             line = line[named.end() :] if named else ""
         lines.append(_BY_THE_APP.sub("", line.rstrip()))
     if sender and (text := "\n".join(lines).strip()):

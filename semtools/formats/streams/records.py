@@ -20,7 +20,7 @@ _MOST_TITLE_ROWS = 8
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 # R's write.table quotes its headings and the row names, and puts no heading above those.
-_R_TABLE = re.compile(r'(?:"[^"\n]*"[ \t])*"[^"\n]*"\n"[^"\n]*"([ \t])\S')
+_R_TABLE = re.compile(r'(?:"[^"\n]*"[ \t])*"[^"\n]*" *\n"[^"\n]*"([ \t])\S')
 # R's write.csv and pandas number the rows under an empty heading.
 _NUMBERED_TABLE = re.compile(r'(?:"")?([,;\t])(?:[^,;\t\n]++\1)*[^,;\t\n]++\n"?\d+"?\1')
 
