@@ -6,11 +6,14 @@ import signal
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from support import environment
 from threadpoolctl import threadpool_info
 
+from semtools.classification.training import each_fold
 from semtools.runtime import process, progress
 from semtools.runtime.blas import blas_threads
 from semtools.runtime.threads import background, jobs, limited, parallel_map
@@ -122,3 +125,10 @@ def test_the_default_heeds_a_cpu_quota(sh, monkeypatch, membership, files, cores
     monkeypatch.setattr(process, "cpu_quota", process.cpu_quota.__wrapped__)
     monkeypatch.setattr(process, "visible_cores", lambda: 64)
     assert jobs() == cores
+
+
+def test_folds_side_by_side_do_not_multiply_blas_threads():
+    dataset = SimpleNamespace(values={"table": np.zeros((2, 2))})
+    with limited(2):
+        counts = each_fold(lambda _: {e["num_threads"] for e in threadpool_info()}, [0, 1], dataset)
+        assert list(counts) == [{1}, {1}]

@@ -3,6 +3,7 @@
 The names of these classes' fields are those of the arrays in a model file, and cannot change.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -13,7 +14,7 @@ from semtools.arrays import Array, unit_rows
 from semtools.classification.calibration import softmax
 from semtools.sparse.algebra import transposed
 from semtools.sparse.csr import Csr
-from semtools.sparse.products import sparse_times, times
+from semtools.sparse.products import multiplier, times
 
 
 class FittedClassifier(Protocol):
@@ -90,15 +91,17 @@ class Neighbours:
     voters: Array
 
     @cached_property
-    def _points(self) -> tuple[Csr, Array]:
+    def _points(self) -> tuple[int, Callable[[Csr], Array], Array]:
+        """Their width, what multiplies rows with them, and their squared lengths."""
         shape = (len(self.members), int(self.indices.max(initial=0)) + 1)
         cells = self.indices.astype(np.int32), self.data.astype(np.float32)
         points = Csr(self.indptr.astype(np.int64), *cells, shape)
-        return transposed(points), points.with_data(np.square(points.data)).row_sums()
+        squares = points.with_data(np.square(points.data)).row_sums()
+        return shape[1], multiplier(transposed(points)), squares
 
     def scores(self, matrix: Csr) -> Array:
-        columns, squares = self._points
-        products = sparse_times(matrix.keep(matrix.indices < columns.shape[0]), columns)
+        width, times_points, squares = self._points
+        products = times_points(matrix.keep(matrix.indices < width))
         distances, voters = squares - 2 * products, int(self.voters)
         votes, nearness = np.zeros((2, len(distances), self.members.shape[1]))
         for rank in range(voters):

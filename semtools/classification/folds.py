@@ -55,15 +55,18 @@ def units_by_class(classes: Array, units: Array) -> Array:
 def assign_folds(classes: Array, units: Array, folds: int, seed: int) -> Array:
     """Each row's fold. Units go, the largest first, where their classes are scarcest."""
     sizes = np.bincount(units)
-    members = np.split(classes[units.argsort(kind="stable")], sizes.cumsum()[:-1])
+    members, starts = classes[units.argsort(kind="stable")].tolist(), running_sum(sizes).tolist()
     order = np.random.default_rng(seed).permutation(len(sizes))
-    held, totals = np.zeros((classes.max() + 1, folds), np.int64), np.zeros(folds)
+    held, totals = [[0] * folds for _ in range(classes.max() + 1)], [0] * folds
     fold_of = np.empty(len(sizes), np.int64)
-    for unit in order[np.argsort(-sizes[order], kind="stable")]:
-        # The second term is below 1, so it only breaks ties, in favour of the smaller fold.
-        fold = (held[members[unit]].sum(axis=0) + totals / len(classes)).argmin()
-        np.add.at(held[:, fold], members[unit], 1)
-        totals[fold] += sizes[unit]
+    for unit in order[np.argsort(-sizes[order], kind="stable")].tolist():
+        by_member = [held[number] for number in members[starts[unit] : starts[unit + 1]]]
+        alike = map(sum, zip(*by_member, strict=True)) if by_member[1:] else by_member[0]
+        # Ties go to the smaller fold.
+        *_, fold = min(zip(alike, totals, range(folds), strict=True))
+        for counts in by_member:
+            counts[fold] += 1
+        totals[fold] += len(by_member)
         fold_of[unit] = fold
     return fold_of[units]
 

@@ -19,6 +19,7 @@ from semtools.classification.linear import Linear, SparseLinear, linear_model
 from semtools.classification.model import Baselines, Model, Threshold
 from semtools.classification.recipes import Recipe
 from semtools.classification.unlabelled import UnlabelledSpace
+from semtools.runtime.blas import blas_threads
 from semtools.runtime.threads import parallel_map
 from semtools.sparse.csr import Csr
 
@@ -147,4 +148,8 @@ def _contrasts(training: Training) -> Linear | SparseLinear:
 
 def each_fold(function: Callable[[int], R], folds: Sequence[int], dataset: Dataset) -> Iterator[R]:
     cells = sum(v.cells if isinstance(v, Csr) else v.size for v in dataset.values.values())
-    return (parallel_map if cells <= _MOST_CELLS_SIDE_BY_SIDE else map)(function, folds)
+    if cells > _MOST_CELLS_SIDE_BY_SIDE:
+        yield from map(function, folds)
+        return
+    with blas_threads(1):
+        yield from parallel_map(function, folds)
