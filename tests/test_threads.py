@@ -1,5 +1,6 @@
 """Work on threads leaves nothing behind, and keeps to its limit."""
 
+import importlib
 import itertools
 import os
 import signal
@@ -33,6 +34,16 @@ def test_a_limit_reaches_blas_and_is_undone():
     with limited(1), limited(None):
         assert jobs() == 1 and set(state()[1]) == {1}
     assert state() == before
+
+
+def test_a_limit_reaches_openmp_in_the_workers_of_a_pool():
+    importlib.import_module("sklearn.cluster")
+
+    def openmp(_):
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "openmp"}
+
+    with limited(2), blas_threads(1):
+        assert list(parallel_map(openmp, [0, 1])) == [{1}, {1}]
 
 
 def test_limits_that_overlap_are_undone():

@@ -16,6 +16,7 @@ _lock = threading.Lock()
 _limits: list[int] = []
 _variables_before: dict[str, str | None] = {}
 _threads_before: dict[str, int] = {}
+_limited_openmp: list[Any] = []
 
 
 @contextmanager
@@ -35,6 +36,13 @@ def blas_threads(count: int) -> Iterator[None]:
             _apply() if _limits else _restore()
 
 
+def limit_new_thread() -> None:
+    """OpenMP, on which some builds of BLAS run, keeps a limit that new threads do not inherit."""
+    with _lock:
+        for library in _limited_openmp:
+            library.set_num_threads(min(_limits))
+
+
 def _libraries() -> list[Any]:
     from threadpoolctl import ThreadpoolController
 
@@ -43,7 +51,9 @@ def _libraries() -> list[Any]:
 
 def _apply() -> None:
     os.environ.update(dict.fromkeys(_VARIABLES, str(min(_limits))))
-    for library in _libraries():
+    libraries = _libraries()
+    _limited_openmp[:] = [each for each in libraries if each.user_api == "openmp"]
+    for library in libraries:
         library.set_num_threads(min(_limits))
 
 
@@ -55,3 +65,4 @@ def _restore() -> None:
     for library in _libraries():
         library.set_num_threads(_threads_before.get(library.filepath, usual))
     _threads_before.clear()
+    _limited_openmp.clear()

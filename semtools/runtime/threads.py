@@ -14,7 +14,7 @@ import numpy as np
 
 from semtools.arrays import Array
 from semtools.runtime import process
-from semtools.runtime.blas import blas_threads
+from semtools.runtime.blas import blas_threads, limit_new_thread
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -100,6 +100,7 @@ def _inherit(context: Context, share: int) -> None:
     for variable, value in context.items():
         variable.set(value)
     _limit.set(share)
+    limit_new_thread()
 
 
 def in_parts(function: Callable[[int, int], R], parts: Iterable[tuple[int, int]]) -> list[R]:
