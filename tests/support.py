@@ -31,6 +31,7 @@ NEEDS_A_NEW_PROCESS = re.compile(
     r"\b(ulimit|kill|timeout|taskset|trap|script)\s|[<>]&-"
     r"|\b(PYTHON|LC_|LANG|NUMBA_(?!DISABLE_JIT)|XDG_|HOME|OMP_|OPENBLAS_|MPL)\w*="
 )
+ONCE_A_MACHINE = re.compile(r"for this machine, once$|; later runs start at once$")
 
 
 def environment(**more):
@@ -68,6 +69,11 @@ class Result:
     @property
     def out(self):
         return self.raw.decode()
+
+    @property
+    def notes(self):
+        """The lines of `err`, but those that only the first test to need a cached file sees."""
+        return [line for line in self.err.splitlines() if not ONCE_A_MACHINE.search(line)]
 
     @cached_property
     def header(self):

@@ -62,7 +62,7 @@ def test_the_unit_overrides(sh):
 )
 def test_lines_that_are_documents_stay_so(sh, text):
     result = sh("sem-tokenize", text)
-    assert len(result.rows) == 20 and not result.err
+    assert len(result.rows) == 20 and not result.notes
 
 
 def test_compounds_and_dashes_keep_their_hyphens():

@@ -49,8 +49,7 @@ def test_every_classifier_learns_topics(sh):
     assert list(scores) == [*CLASSIFIERS, "majority", "length"]
     assert min(scores[name] for name in CLASSIFIERS) >= 90
     assert scores["majority"] == 33.33 and scores["length"] < 55
-    notes = [line for line in result.err.splitlines() if "compiling" not in line]
-    assert len(notes) == 1 and "using --features content" in notes[0]
+    assert len(result.notes) == 1 and "using --features content" in result.notes[0]
 
 
 @pytest.mark.parametrize("features", ["tf", "tfidf", "chars", "frequent", "classes", "space"])

@@ -214,7 +214,7 @@ def test_same_bytes_and_odd_tables(sh, method):
     assert sh(f"{command} t.tsv --seed 3").raw == sh(f"{command} t.tsv --seed 3").raw
     for points in (np.zeros((5, 3)), np.eye(2), 1e150 * np.eye(4), 1e-150 * np.eye(4)):
         result = sh(command + " -q", as_table(points))
-        assert len(result.rows) == len(points) and not result.err
+        assert len(result.rows) == len(points) and not result.notes
 
 
 def test_fewer_distinct_rows_than_clusters(sh):

@@ -63,7 +63,7 @@ def test_bad_input_is_one_line_and_no_file(sh, command, sample, line, out):
     for name in [*bad, "missing"]:
         result = sh(f"{line(name)} -q -o {out}", status=None)
         assert result.status in (1, 2) and not result.raw, name
-        assert result.err.count("\n") == 1 and result.err.startswith(f"sem-{command}: "), name
+        assert len(result.notes) == 1 and result.notes[0].startswith(f"sem-{command}: "), name
     assert (sh.folder / out).read_text() == "before"
     assert {path.name for path in sh.folder.iterdir()} == {*bad, out}
 
@@ -94,7 +94,7 @@ def test_a_full_disk_leaves_no_file(sh, line, out):
     assert "no space" in sh(f"{line()} -q > /dev/full", status=1).err
     sh(line())
     result = sh(f"ulimit -f 0; {line()} -q -o {out}", status=1)
-    assert result.err.count("\n") == 1 and not list(sh.folder.iterdir())
+    assert len(result.notes) == 1 and not list(sh.folder.iterdir())
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

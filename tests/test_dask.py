@@ -157,4 +157,4 @@ def test_an_unreachable_scheduler_is_one_line(sh):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         result = sh(f"{impatient} --cluster 127.0.0.1:{reserved.getsockname()[1]} a.txt", status=1)
-    assert result.err.count("\n") == 1 and "no Dask scheduler answers" in result.err
+    assert len(result.notes) == 1 and "no Dask scheduler answers" in result.err

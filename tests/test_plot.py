@@ -34,7 +34,7 @@ def write_space(sh):
 )
 def test_formats_repeat_byte_for_byte(sh, form, opening):
     sh.write("t.tsv", CORNERS)
-    assert not sh(f"sem-plot t.tsv -o a.{form}").err
+    assert not sh(f"sem-plot t.tsv -o a.{form}").notes
     sh.write("matplotlibrc", "font.size: 30\ntext.usetex: True\n")
     sh(f"sem-plot < t.tsv > b.{form}", SOURCE_DATE_EPOCH="5")
     first, second = ((sh.folder / f"{name}.{form}").read_bytes() for name in "ab")
@@ -55,7 +55,7 @@ def test_control_characters_and_missing_letters(sh):
     assert "a\\x1b[2J" in texts_of(sh("sem-plot t.tsv --format svg").raw)
     assert "\x1b" not in sh("sem-plot t.tsv").out
     result = sh("sem-plot t.tsv --format png")
-    assert result.err.count("\n") == 1 and "write SVG" in result.err
+    assert len(result.notes) == 1 and "write SVG" in result.err
     assert Image.open(io.BytesIO(result.raw)).width < 2500
 
 
@@ -197,7 +197,7 @@ def test_flat_tables(sh, kind):
     for points in (np.zeros((20, 3)), np.arange(3.0)[:, None]):
         sh.write("t.tsv", table_of(points))
         result = sh(f"sem-plot t.tsv --kind {kind} -o a.png && sem-plot t.tsv --kind {kind}")
-        assert not result.err and "w2" in result.out
+        assert not result.notes and "w2" in result.out
 
 
 @pytest.mark.parametrize(
