@@ -160,7 +160,6 @@ def _count_all(
     places, starts, occurrences = segment
     filled = 0
     for word in range(start, stop):
-        touched = 0
         for occurrence in range(starts[word], starts[word + 1]):
             soon = occurrences[np.uint64(min(occurrence + _AHEAD, starts[stop] - 1))]
             prefetch(places, soon - min(len(amounts), 8))
@@ -172,8 +171,8 @@ def _count_all(
                     at += step
                     if places[np.uint64(at)] == _BOUNDARY:
                         break
-                    touched = add(row, touched, places[np.uint64(at)], amount)
-        filled = cells.ends[word - start] = flush(row, touched, cells, filled)
+                    add(row, places[np.uint64(at)], amount)
+        filled = cells.ends[word - start] = flush(row, cells, filled)
 
 
 @kernel
@@ -192,7 +191,7 @@ def _count_once(
     places, starts, occurrences = segment
     filled = visit = 0
     for word in range(start, stop):
-        touched = document_end = 0
+        document_end = 0
         for centre in occurrences[starts[word] : starts[word + 1]]:
             if centre > document_end:
                 visit += 1
@@ -204,5 +203,5 @@ def _count_once(
                         break
                     if seen[side, other] != visit:
                         seen[side, other] = visit
-                        touched = add(row, touched, other, 1)
-        filled = cells.ends[word - start] = flush(row, touched, cells, filled)
+                        add(row, other, 1)
+        filled = cells.ends[word - start] = flush(row, cells, filled)

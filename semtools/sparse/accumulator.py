@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from semtools.arrays import Array, running_sum
-from semtools.kernels import inline, trailing_zeros
+from semtools.kernels import WINDOW, bytes_between, inline, trailing_zeros
 from semtools.runtime.progress import task
 from semtools.runtime.spilling import MemoryBudget
 from semtools.runtime.threads import costed_parts, parallel_map
@@ -20,15 +20,15 @@ class Accumulator(NamedTuple):
     """A dense row, all zeros between uses, with one spare column that swallows what is unwanted."""
 
     sums: Array
-    touched: Array
-    # A bit for each touched column, and a bit for each word of those, to list them in order.
+    # A byte for each column, and one for each WINDOW of those, to list the touched in order.
     marks: Array
     summary: Array
 
     @classmethod
     def of_width(cls, width: int, dtype: Any) -> "Accumulator":
-        marks, summary = (np.zeros(width // size + 1, np.uint64) for size in (64, 4096))
-        return cls(np.zeros(width + 1, dtype), np.zeros(width + 2, np.uint32), marks, summary)
+        groups = (width // WINDOW**2 + 1) * WINDOW
+        marks, summary = (np.zeros(size, np.uint8) for size in (groups * WINDOW, groups))
+        return cls(np.zeros(width + 1, dtype), marks, summary)
 
 
 class Cells(NamedTuple):
@@ -48,36 +48,31 @@ class Cells(NamedTuple):
 
 
 @inline
-def add(row: Accumulator, touched: int, column: int, amount: Any) -> int:
-    """Add a positive amount. Returns the number of columns touched so far."""
-    place = np.uint32(column)
-    before = row.sums[place]
-    row.touched[np.uint64(touched)] = place
-    row.sums[place] = before + amount
-    return touched + (before == 0)
+def add(row: Accumulator, column: int, amount: Any) -> None:
+    """Add a positive amount. The marks are only written, so no step waits for the one before."""
+    place = np.uint64(np.uint32(column))
+    row.sums[place] += amount
+    row.marks[place] = 1
+    row.summary[place // np.uint64(WINDOW)] = 1
 
 
 @inline
-def flush(row: Accumulator, touched: int, cells: Cells, filled: int) -> int:
+def flush(row: Accumulator, cells: Cells, filled: int) -> int:
     """Move the row's cells to `cells`, in order. Returns the number filled there."""
-    one, six = np.uint64(1), np.uint64(6)
-    spare = len(row.sums) - 1
-    for place in row.touched[:touched]:
-        column = np.uint64(place)
-        row.marks[column >> six] |= one << (column & np.uint64(63))
-        row.summary[column >> np.uint64(12)] |= one << (column >> six & np.uint64(63))
-    for top in range(len(row.summary)):
-        words, row.summary[top] = row.summary[top], 0
-        while words:
-            word = np.uint64(top * 64 + trailing_zeros(words))
-            words &= words - one
-            bits, row.marks[word] = row.marks[word], 0
+    one, spare = np.uint64(1), len(row.sums) - 1
+    for top in range(0, len(row.summary), WINDOW):
+        groups = bytes_between(row.summary, top, 1, 1)
+        while groups:
+            group = top + trailing_zeros(groups)
+            groups &= groups - one
+            row.summary[np.uint64(group)] = 0
+            bits = bytes_between(row.marks, group * WINDOW, 1, 1)
             while bits:
-                column = (word << six) + np.uint64(trailing_zeros(bits))
+                column = np.uint64(group * WINDOW + trailing_zeros(bits))
                 bits &= bits - one
                 cells.indices[np.uint64(filled)] = column
                 cells.data[np.uint64(filled)] = row.sums[column]
-                row.sums[column] = 0
+                row.sums[column] = row.marks[column] = 0
                 filled += np.int64(column) != spare
     return filled
 

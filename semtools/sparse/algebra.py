@@ -39,14 +39,13 @@ def _product_rows(
 ) -> None:
     filled = 0
     for number in range(start, stop):
-        touched = 0
         for cell in range(left.indptr[number], left.indptr[number + 1]):
             inner, factor = left.indices[cell], left.data[cell]
             for other in range(np.uint64(right.indptr[inner]), np.uint64(right.indptr[inner + 1])):
                 amount = factor * right.data[other]
                 if amount > 0:
-                    touched = add(row, touched, right.indices[other], amount)
-        filled = cells.ends[number - start] = flush(row, touched, cells, filled)
+                    add(row, right.indices[other], amount)
+        filled = cells.ends[number - start] = flush(row, cells, filled)
 
 
 def summed(
