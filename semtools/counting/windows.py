@@ -5,7 +5,7 @@ both triangles in order, with nothing to sort or transpose.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +14,8 @@ from semtools.arrays import Array, running_sum
 from semtools.corpus import DROPPED, END
 from semtools.counting.job import Counts, Job
 from semtools.errors import SemError
-from semtools.kernels import kernel, prefetch
-from semtools.runtime.threads import even_parts, in_parts, jobs
+from semtools.kernels import inline, kernel, prefetch
+from semtools.runtime.threads import even_parts, in_parts, jobs, parallel_map
 from semtools.settings import Settings
 from semtools.sparse.accumulator import Accumulator, Cells, add, flush, row_blocks
 from semtools.sparse.algebra import sum_of_runs
@@ -94,8 +94,7 @@ def _segments(job: Job, whole_documents: bool) -> Iterator[tuple[_Segment, bool]
     read = 0
     while read < len(tokens):
         stop = min(len(tokens), read + room - filled - 1)
-        for piece in tokens.pieces(read, stop):
-            filled += _take_places(piece, job.row_of, places[filled:])
+        filled += _place_all(tokens.pieces(read, stop), job.row_of, places[filled:])
         read, last = stop, filled
         if read == len(tokens):
             tokens.discard()
@@ -116,6 +115,18 @@ def _segments(job: Job, whole_documents: bool) -> Iterator[tuple[_Segment, bool]
             first, filled = 1 + len(kept) - (filled - last), 1 + len(kept)
 
 
+def _place_all(pieces: Iterable[Array], row_of: Array, places: Array) -> int:
+    """Fill `places` from its start, a piece of tokens to a thread. Returns the number filled."""
+
+    def shares() -> Iterator[tuple[Array, Array, Array]]:
+        rest = places
+        for piece in pieces:
+            own, rest = np.split(rest, [_count_places(piece)])
+            yield piece, row_of, own
+
+    return sum(parallel_map(lambda share: _take_places(*share), shares()))
+
+
 def _indexed(places: Array, first: int, last: int, occurrences: Array, size: int) -> _Segment:
     """A counting sort of the places from `first` to `last`, a stretch to a thread."""
     parts = even_parts(last - first, (last - first) // min(jobs(), 8) + 1)
@@ -128,13 +139,28 @@ def _indexed(places: Array, first: int, last: int, occurrences: Array, size: int
     return _Segment(places, starts[:-1], occurrences)
 
 
+@inline
+def _takes_a_place(token: int) -> bool:
+    """Punctuation and sentence ends do not."""
+    return (token == END) | (token >= DROPPED)
+
+
+@kernel
+def _count_places(tokens: Array) -> int:
+    count = 0
+    for at in range(len(tokens)):
+        count += _takes_a_place(tokens[at])
+    return count
+
+
 @kernel
 def _take_places(tokens: Array, row_of: Array, places: Array) -> int:
-    """Punctuation and sentence ends take no place."""
     filled = 0
     for token in tokens:
+        if filled == len(places):
+            break
         places[np.uint64(filled)] = _BOUNDARY if token == END else row_of[np.uint32(token)]
-        filled += (token == END) | (token >= DROPPED)
+        filled += _takes_a_place(token)
     return filled
 
 
