@@ -193,7 +193,7 @@ class Table:
     def _repr_html_(self) -> str:
         corner = self.take(np.arange(min(len(self.rows), _SHOWN))).values
         if isinstance(corner, Csr):
-            corner = corner.take_columns(np.arange(min(len(self.columns), _SHOWN))).dense()
+            corner = corner.dense()[:, :_SHOWN]
         rows = zip(self.rows, corner[:, :_SHOWN].tolist(), strict=False)
         body = [[name, *map(cell_text, values)] for name, values in rows]
         return html_table(self._summary(), [["", *self.columns[:_SHOWN]], *body])

@@ -139,7 +139,7 @@ def preview(table: Table, height: int | None = None) -> None:
     shown = min(len(table.rows), _PREVIEW_ROWS)
     width = min(len(table.columns), max(1, (os.get_terminal_size(1).columns or 80) // 11 - 3))
     if isinstance(table.values, Csr):
-        corner = table.values.between(0, shown).take_columns(np.arange(width)).dense()
+        corner = table.values.between(0, shown).dense()[:, :width]
     else:
         corner = table.values[:shown, :width]
     labels = [table.labels[:shown]] if table.labels else []

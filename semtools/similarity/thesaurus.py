@@ -22,8 +22,8 @@ from semtools.sparse.csr import Csr
 from semtools.sparse.products import multiplier
 
 _PANEL = 1024
-# A sparse tile is tall, since its panel is packed anew for each.
-_DENSE_TILE_ROWS, _SPARSE_TILE_ROWS = 512, 4096
+# A sparse tile is tall, since its panel is read into the cache anew for each.
+_DENSE_TILE_ROWS, _SPARSE_TILE_ROWS = 512, 8192
 _GROUP = 64
 # Keeps rounding in the quick test from turning away a word that ties.
 _SLACK = 1e-6

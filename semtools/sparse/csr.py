@@ -114,10 +114,11 @@ class Csr:
         """Keep these columns, which must ascend."""
         renumbered = np.full(self.shape[1], -1, np.int32)
         renumbered[columns] = np.arange(len(columns))
-        indices = renumbered[self.indices]
-        return Csr(self.indptr, indices, self.data, (self.shape[0], len(columns))).keep(
-            indices >= 0
-        )
+        source = Rows(*map(np.ascontiguousarray, Rows.of(self)))
+        kept = Rows(*map(np.empty_like, source))
+        cells = _take_cells(source, renumbered, kept)
+        indices, data = kept.indices[:cells].copy(), kept.data[:cells].copy()
+        return Csr(kept.indptr, indices, data, (self.shape[0], len(columns)))
 
     def square(self, places: Array) -> "Csr":
         """These rows and the same columns, a block at a time to spare memory."""
@@ -174,3 +175,16 @@ def stack_rows(blocks: list[Csr], width: int) -> Csr:
     indices = np.concatenate([block.indices for block in blocks])
     data = np.concatenate([block.data for block in blocks])
     return Csr(indptr, indices, data, (len(indptr) - 1, width))
+
+
+@kernel
+def _take_cells(matrix: Rows, renumbered: Array, kept: Rows) -> int:
+    filled = kept.indptr[0] = 0
+    for row in range(len(matrix.indptr) - 1):
+        for cell in range(np.uint64(matrix.indptr[row]), np.uint64(matrix.indptr[row + 1])):
+            column = renumbered[np.uint32(matrix.indices[cell])]
+            kept.indices[np.uint64(filled)] = column
+            kept.data[np.uint64(filled)] = matrix.data[cell]
+            filled += column >= 0
+        kept.indptr[row + 1] = filled
+    return filled

@@ -20,7 +20,7 @@ _PARTS_A_JOB = 8
 _CACHE_LINE = 64
 _AHEAD = 24
 # Dense arithmetic multiplies zeros too, but so much faster that it wins on rows this full.
-_BLAS_SHARE, _LANES_SHARE, _FULL_SHARE = 0.08, 0.05, 0.3
+_BLAS_SHARE, _LANES_SHARE, _FULL_SHARE = 0.08, 0.08, 0.3
 _DENSE_COLUMNS_A_STEP, _DENSE_CELLS_A_STEP = 2048, 1 << 22
 
 
@@ -34,11 +34,11 @@ def times(matrix: Csr, block: Array) -> Array:
     product = np.empty((matrix.shape[0], width), matrix.dtype)
     for first, last in even_parts(width, LANES):
         if is_packed:
-            sums = _times_panel(matrix, _packed(block[:, first:last], dtype), last - first)
+            sums = _times_panels(matrix, [_packed(block[:, first:last], dtype)], last - first)
         else:
             # The last panel overlaps the one before it, so as not to read past the block's end.
             first = last - LANES
-            sums = _times_panel(matrix, block.reshape(-1)[first:], width)
+            sums = _times_panels(matrix, [block.reshape(-1)[first:]], width)
         if width == LANES:
             return sums
         product[:, first:last] = sums[:, : last - first]
@@ -61,7 +61,7 @@ def times_by(block: Array) -> Callable[[Csr], Array]:
         block = np.ascontiguousarray(block, np.float32)
         return lambda matrix: times(matrix, block)
     panel = _packed(block, np.float32)
-    return lambda matrix: _times_panel(matrix, panel, width)[:, :width]
+    return lambda matrix: _times_panels(matrix, [panel], width)[:, :width]
 
 
 def aligned(
@@ -83,18 +83,23 @@ def _packed(columns: Array, dtype: np.typing.DTypeLike) -> Array:
     return panel
 
 
-def _times_panel(matrix: Csr, panel: Array, stride: int) -> Array:
-    product = aligned((matrix.shape[0], LANES), matrix.dtype, np.empty)
-    in_parts(
-        lambda start, stop: _multiply(Rows.of(matrix), panel, stride, start, stop, product),
-        costed_parts(matrix.indptr, max(_CELLS_A_PART, matrix.cells // (_PARTS_A_JOB * jobs()))),
-    )
+def _times_panels(matrix: Csr, panels: list[Array], stride: int) -> Array:
+    """The products with each panel, side by side."""
+    product = aligned((matrix.shape[0], len(panels) * LANES), matrix.dtype, np.empty)
+
+    def multiply(start: int, stop: int) -> None:
+        for number, panel in enumerate(panels):
+            own = product.reshape(-1, LANES)[number:]
+            _multiply(Rows.of(matrix), panel, stride, start, stop, own, len(panels))
+
+    cells = max(_CELLS_A_PART, matrix.cells // (_PARTS_A_JOB * jobs()))
+    in_parts(multiply, costed_parts(matrix.indptr, cells))
     return product
 
 
 @kernel
 def _multiply(
-    matrix: Rows, panel: Array, stride: int, start: int, stop: int, product: Array
+    matrix: Rows, panel: Array, stride: int, start: int, stop: int, product: Array, spacing: int
 ) -> None:
     last = np.uint64(len(matrix.indices) - 1)
     for row in range(start, stop):
@@ -104,25 +109,31 @@ def _multiply(
             prefetch(panel, coming)
             prefetch(panel, coming + LANES // 2)
             sums = add_row(panel, matrix.indices[cell] * stride, matrix.data[cell], sums)
-        store_row(product, row, sums)
+        store_row(product, row * spacing, sums)
 
 
 def sparse_times(left: Csr, right: Csr) -> Array:
     """Sparse × sparse, as a dense float32 matrix. `algebra.product` gives a sparse one."""
     result = np.zeros((left.shape[0], right.shape[1]), np.float32)
-    _add_product(left, right, np.zeros(right.shape[0], bool), False, result)
+    _add_product(left, right, False, result)
     return result
 
 
 def multiplier(right: Csr) -> Callable[[Csr], Array]:
     """`sparse_times` by one right side, for many left sides. Its full rows are made dense."""
-    is_full = np.diff(right.indptr) > _LANES_SHARE * right.shape[1]
-    full = np.flatnonzero(is_full)
-    dense = right.take_rows(full).dense(np.float32)
+    lengths, width = np.diff(right.indptr), right.shape[1]
+    is_full = lengths > _LANES_SHARE * width
+    full, scant = np.flatnonzero(is_full), np.flatnonzero(~is_full & (lengths > 0))
+    dense, sparse = right.take_rows(full).dense(np.float32), right.take_rows(scant)
+    panels = [
+        _packed(np.pad(dense[:, a:b], [(0, 0), (0, a + LANES - b)]), np.float32)
+        for a, b in even_parts(width, LANES)
+    ]
 
     def multiply(left: Csr) -> Array:
-        result = times(left.take_columns(full), dense)
-        _add_product(left, right, is_full, False, result)
+        padded = _times_panels(left.take_columns(full), panels, LANES)
+        result = np.ascontiguousarray(padded[:, :width])
+        _add_product(left.take_columns(scant), sparse, False, result)
         return result
 
     return multiply
@@ -132,32 +143,32 @@ def gram_matrix(matrix: Csr) -> Array:
     """The inner products of all rows, in float32."""
     columns, gram = transposed(matrix), np.zeros((matrix.shape[0],) * 2, np.float32)
     is_full = np.diff(columns.indptr) > _BLAS_SHARE * matrix.shape[0]
-    _add_product(matrix, columns, is_full, True, gram)
+    full, scant = np.flatnonzero(is_full), np.flatnonzero(~is_full)
+    _add_product(matrix.take_columns(scant), columns.take_rows(scant), True, gram)
     gram += np.tril(gram, -1).T
-    full = np.flatnonzero(is_full)
     for start, stop in even_parts(len(full), _DENSE_COLUMNS_A_STEP):
         panel = columns.take_rows(full[start:stop]).dense(np.float32)
         gram += panel.T @ panel
     return gram
 
 
-def _add_product(left: Csr, right: Csr, is_skipped: Array, is_lower: bool, result: Array) -> None:
-    """Leaves out the skipped rows of `right`. For the lower triangle, its cells must ascend."""
-    factors = Rows.of(left), Rows.of(right), is_skipped, is_lower
+def _add_product(left: Csr, right: Csr, is_lower: bool, result: Array) -> None:
+    """For the lower triangle, the cells of `right` must ascend."""
+    factors = Rows.of(left), Rows.of(right), is_lower
     parts = costed_parts(left.indptr, _CELLS_A_PART // 4)
     in_parts(lambda start, stop: _scatter(*factors, start, stop, result), parts)
 
 
 @kernel
-def _scatter(
-    left: Rows, right: Rows, is_skipped: Array, is_lower: bool, start: int, stop: int, result: Array
-) -> None:
+def _scatter(left: Rows, right: Rows, is_lower: bool, start: int, stop: int, result: Array) -> None:
+    last = np.uint64(max(left.indptr[stop] - 1, 0))
     for row in range(start, stop):
         sums = result[row]
         for cell in range(np.uint64(left.indptr[row]), np.uint64(left.indptr[row + 1])):
+            coming = right.indptr[np.uint32(left.indices[min(cell + np.uint64(_AHEAD // 4), last)])]
+            prefetch(right.indices, coming)
+            prefetch(right.data, coming)
             inner, factor = np.uint32(left.indices[cell]), left.data[cell]
-            if is_skipped[inner]:
-                continue
             for other in range(np.uint64(right.indptr[inner]), np.uint64(right.indptr[inner + 1])):
                 if is_lower and right.indices[other] > row:
                     break
