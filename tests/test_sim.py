@@ -284,3 +284,13 @@ def test_a_power_of_a_large_full_table_is_exact():
     table = Table("counts", Csr.of(counts), words, words, {})
     found = semtools.sim(table, measure="order", order=3)
     assert np.array_equal(found.to_numpy(), counts @ counts @ counts)
+
+
+@pytest.mark.parametrize("options", ["--tsv", "-k 5", "--against b.npz -k 700"])
+def test_the_number_of_threads_changes_no_digit(sh, options):
+    rng, words = np.random.default_rng(0), [f"w{number}" for number in range(701)]
+    for name in "ab":
+        vectors = rng.normal(size=(len(words), 100)).astype(np.float32)
+        space = Table("space", vectors, words, [str(number) for number in range(100)])
+        semtools.save(space, sh.folder / f"{name}.npz")
+    assert len({sh(f"sem-sim -s a.npz {options} -j {jobs}").raw for jobs in (1, 2, 3)}) == 1

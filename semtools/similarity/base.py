@@ -9,6 +9,7 @@ import numpy as np
 
 from semtools.arrays import Array, running_sum
 from semtools.errors import SemError
+from semtools.runtime.blas import blas_threads
 from semtools.runtime.progress import track
 from semtools.runtime.threads import costed_parts, parallel_map
 from semtools.similarity.neighbours import Ranked, top
@@ -131,7 +132,9 @@ class Measure:
         parts = costed_parts(running_sum(self.costs(rows)), _BLOCK_CELLS)
 
         def work(part: tuple[int, int]) -> R:
-            return function(rows[slice(*part)], part[0])
+            # BLAS rounds differently on more threads, and the blocks fill the cores themselves.
+            with blas_threads(1):
+                return function(rows[slice(*part)], part[0])
 
         # The first block goes alone, since it computes what the others then share.
         results = chain(map(work, parts[:1]), parallel_map(work, parts[1:]) if parts[1:] else ())

@@ -49,6 +49,7 @@ def rows_by_key(keys: list[str], vectors: Array) -> dict[str, int]:
     return {keys[row]: row for row in np.flatnonzero(vectors.any(axis=1))[::-1].tolist()}
 
 
+@blas_threads(1)
 def change_scores(vectors: Array, other_vectors: Array) -> tuple[Array, Array]:
     """For words in falling order of frequency: scores, and the cosines of their two vectors.
 
@@ -82,8 +83,7 @@ def _nearest_anchor(vectors: Array, others: Array) -> Array:
         np.fill_diagonal(cosines[:, start:], 0)
         return cosines.max(axis=1, initial=0)
 
-    with blas_threads(1):
-        return np.concatenate(in_parts(nearest, even_parts(len(vectors), 256)))
+    return np.concatenate(in_parts(nearest, even_parts(len(vectors), 256)))
 
 
 def _aligned(vectors: Array, other_vectors: Array) -> tuple[Array, Array]:

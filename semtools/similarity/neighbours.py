@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.runtime.blas import blas_threads
 from semtools.runtime.threads import even_parts, in_parts
 from semtools.sparse.csr import Csr
 
@@ -106,5 +107,6 @@ def best_analogies(unit_vectors: Array, questions: Array, k: int) -> tuple[Array
         places = start + best.rows, _places(best.rows)
         answers[places], scores[places] = best.columns, best.scores
 
-    in_parts(answer, even_parts(len(questions), 128))
+    with blas_threads(1):
+        in_parts(answer, even_parts(len(questions), 128))
     return answers, scores
