@@ -307,3 +307,10 @@ def test_labels_choose_the_words_and_go_down_the_pipe(sh):
     sh.write("labels.tsv", "A\tx\nc\ty\nd\ty\n")
     result = sh("sem-cooc --labels labels.tsv --min-count 9 | sem-embed -d 2", "a b c d\na c")
     assert [row[:2] for row in result.rows] == [["a", "x"], ["c", "y"], ["d", "y"]]
+
+
+@pytest.mark.parametrize("count", [255, 256, 65535, 65536])
+def test_counts_at_the_edges_of_narrow_types(sh, count):
+    sh("sem-cooc -w 1 --min-count 1 -o c.npz", "a b\n" * count + "c d\n")
+    with np.load(sh.folder / "c.npz") as arrays:
+        assert arrays["data"].tolist() == [count, count, 1, 1] and arrays["data"].dtype == np.int32

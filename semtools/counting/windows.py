@@ -78,7 +78,8 @@ def count_windows(job: Job) -> Counts:
             else:
                 _count_all(segment, amounts.astype(dtype), steps, start, stop, row, cells)
 
-        return row_blocks(fill, work, job.size, dtype)
+        # Most blocks' counts fit a byte or two. A spill array widens them again as it is read.
+        return row_blocks(fill, work, job.size, dtype, (np.uint8, np.uint16, np.int32))
 
     parts = ((counts_in(segment), is_last) for segment, is_last in _segments(job, once))
     return Counts(sum_of_runs(parts, (job.size, job.size), job.budget), settings)

@@ -110,8 +110,13 @@ class SpillArray:
 
     def __getitem__(self, span: slice) -> Array:
         start, stop, _ = span.indices(len(self))
-        parts = list(self.pieces(start, stop))
-        return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, self.dtype), *parts])
+        joined, filled = np.empty(max(stop - start, 0), self.dtype), 0
+        for piece in self.pieces(start, stop):
+            if len(piece) == len(joined):
+                return piece
+            joined[filled : filled + len(piece)] = piece
+            filled += len(piece)
+        return joined
 
     def whole(self) -> Array:
         """One real array. If any of it has spilled, it is mapped from a file."""

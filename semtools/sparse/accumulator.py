@@ -1,7 +1,7 @@
 """Summing into one sparse row at a time, and gathering such rows into a matrix."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -38,12 +38,12 @@ class Cells(NamedTuple):
     indices: Array
     data: Array
 
-    def matrix(self, rows: int, width: int) -> Csr:
-        """A copy of what was written, with integers as narrow as they fit."""
+    def matrix(self, rows: int, width: int, narrow: Sequence[Any]) -> Csr:
+        """A copy of what was written, with integers in the first `narrow` type that they fit."""
         indptr = np.concatenate([[0], self.ends[:rows]])
         data = self.data[: indptr[-1]]
-        is_narrow = data.dtype.kind == "i" and data.max(initial=0) < 2**31
-        data = data.astype(np.int32 if is_narrow else data.dtype)
+        largest = data.max(initial=0) if data.dtype.kind == "i" else np.inf
+        data = data.astype(next((t for t in narrow if largest <= np.iinfo(t).max), data.dtype))
         return Csr(indptr, self.indices[: indptr[-1]].copy(), data, (rows, width))
 
 
@@ -78,7 +78,11 @@ def flush(row: Accumulator, cells: Cells, filled: int) -> int:
 
 
 def row_blocks(
-    fill: Callable[[int, int, Accumulator, Cells], None], work: Array, width: int, dtype: Any
+    fill: Callable[[int, int, Accumulator, Cells], None],
+    work: Array,
+    width: int,
+    dtype: Any,
+    narrow: Sequence[Any] = (np.int32,),
 ) -> Iterator[Csr]:
     """Run `fill(start, stop, ...)` on threads. `work` bounds the additions to each row."""
     room = running_sum(np.minimum(work, width))
@@ -94,7 +98,7 @@ def row_blocks(
             own.indices, own.data = np.empty(size, np.int32), np.empty(size, dtype)
         cells = Cells(np.empty(stop - start, np.int64), own.indices, own.data)
         fill(start, stop, own.row, cells)
-        return cells.matrix(stop - start, width)
+        return cells.matrix(stop - start, width, narrow)
 
     cost = running_sum(np.minimum(work, width) + work // 8 + 8)
     return parallel_map(block, costed_parts(cost, _BLOCK_WORK))
