@@ -27,6 +27,7 @@ def lemmas(words, lang="tr"):
         ("tr", "geliyorlarmış:gel gelemeyecek:gel yapıldı:yap katıldı:katıl verdi:ver"),
         ("tr", "açıklamada:açıklama açıkladı:açıkla cezaevlerine:cezaevi yüzde yüzler:yüz"),
         ("tr", "dile:dil diledi:dilemek alanında:alan kalanlar:kal"),
+        ("tr", "de dedi:demek diyorsun:demek deyip:demek demek diye"),
         ("tr", "Obama:obama Obama'nın:obama ise Adana:adana Yılmaz:yılmaz Sneijder:sneijder"),
         ("tr", "gerçekleştirilecek:gerçekleştir tuareglere:tuareg laikçiler:laikçi"),
         ("en", "US:us mice:mouse playing:play buildings:building founded Gabriel's:gabriel"),

@@ -266,6 +266,7 @@ def test_a_derived_word_with_no_row_is_answered_by_its_base(sh):
     sh("sem-cooc --lang tr --stem lemma -o counts.npz", "kitap oku\ndergi oku")
     result = sh("sem-sim -s counts.npz --measure count kitapçılar")
     assert result.rows[0][:2] == ["kitapçılar", "oku"] and "kitap for kitapçılar" in result.err
+    assert "not found" in sh.fails("sem-sim -s counts.npz Kitapçı")
 
 
 def test_function_words_are_expanded_only_on_their_own(sh):

@@ -69,7 +69,8 @@ class RowFinder:
         rows, stand_ins = self.rows(words), {}
         for at in np.flatnonzero(rows == NOT_FOUND).tolist():
             base = next(filter(self._row_of.__contains__, self.rules.bases(words[at])), None)
-            if base and not self.is_stop_word(words[at]):
+            # A name does not mean what it is made of: `Bilecik` has nothing of `bile`.
+            if base and not (words[at].istitle() or self.is_stop_word(words[at])):
                 rows[at], stand_ins[words[at]] = self._row_of[base], f"{base} for {words[at]}"
         if stand_ins:
             pairs = some(list(stand_ins.values()), 5)

@@ -87,6 +87,11 @@ class TurkishLemmas:
         self._is_verb = cache(self._is_conjugated)
 
     def lemma(self, word: str) -> str:
+        lemma = self._lemma(word)
+        # Bare `de` is the clitic, "too", so the verb goes by its infinitive.
+        return "demek" if lemma == "de" != word and self._version >= 4 else lemma
+
+    def _lemma(self, word: str) -> str:
         if not word.isalpha():
             if self._version >= 4 and word.replace("'", "", 1).isalpha():
                 return self._as_without_apostrophe(word)
