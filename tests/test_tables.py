@@ -233,3 +233,12 @@ def test_a_header_may_be_wider_than_the_opening(sh):
         "\t".join(["id", *names]) + "\n" + "".join(f"{row}" + "\t1" * 9000 + "\n" for row in "abc")
     )
     assert sh("sem-convert | sem-convert", table).header == ["id", *names]
+
+
+def test_a_column_of_labels_may_be_cut_out_or_renamed(sh):
+    whole = sh("sem-freq --table --tsv", "label\ttext\nx\ta a b\ny\tb c c\n")
+    assert whole.header[:2] == ["id", "label"]
+    cut = sh("cut -f 1,3- | sem-convert --tsv", whole.raw)
+    assert cut.header == ["id", *whole.header[2:]]
+    renamed = sh("sed '1s/\\tlabel/\\tauthor/' | sem-convert --tsv", whole.raw)
+    assert renamed.raw == sh("sem-convert --tsv", whole.raw).raw

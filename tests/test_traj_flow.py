@@ -139,6 +139,9 @@ def test_short_and_still_texts(sh):
         piped = sh(f"sem-traj -s space.txt --flow {form} | sem-cluster -k 2", texts)
         assert [row[0] for row in piped.rows] == ["still", "origin"]
         assert "leaving out 3 texts too short to measure: none, one, two" in piped.err
+    assert sh("sem-convert --to npz | sem-convert --tsv", result.raw).rows == result.rows
+    assert sh("sem-convert --to word2vec", result.raw).out.startswith("2 8\n")
+    assert "every text is too short" in sh.fails("head -n 3 | sem-cluster", result.raw)
     table = semtools.traj(["b", "b! b! b", "a! b! a"], space=sh.folder / "space.txt", flow=True)
     assert np.isnan(table.to_numpy()[0]).all()
     assert len(semtools.cluster(table, clusters=2).to_pandas()) == 2

@@ -44,7 +44,8 @@ def convert(
         )
         return Report.of([("property", list(properties)), ("value", list(properties.values()))])
     # The names and the rows' selection need all of a table that is first named or turned.
-    found = read_input(table, None if names or transpose else max_words, read_as_saved)
+    limit = None if names or transpose else max_words
+    found = table if isinstance(table, Table) else read_input(table, limit, read_as_saved)
     found = with_names(found, os.fspath(names)) if names else found
     if transpose and found.labels and not found.is_square:
         note("the labels are left out, since their rows become columns")

@@ -27,7 +27,7 @@ def load(path: File) -> Any:
             corpus = text.corpus
             return Tokenized(corpus.batches, text.settings, corpus.whole_files, False).collected()
         if not NPZ.test(source):
-            return read_table(source).collected()
+            return read_table(source, keeps_gaps=True).collected()
         archive = Archive(source)
         if archive.about.get("kind") != "model":
             return with_texts_down(source, checked_table(source, read_npz(archive))).collected()

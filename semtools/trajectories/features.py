@@ -121,7 +121,8 @@ def _naming_the_short(blocks: _Blocks, point_words: int) -> _Blocks:
         count += len(rows)
         yield paths, values
     if short:
-        hint = "" if point_words == 1 else "; --points word suits short texts"
+        ways = "; --points word suits short texts, and --unit file makes a book one document"
+        hint = "" if point_words == 1 else ways
         names, texts = some(short, _MOST_NAMED, count), counted(count, "document")
         note(f"empty cells for {texts} with fewer than 3 points: {names}{hint}")
 

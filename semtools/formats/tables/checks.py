@@ -3,6 +3,7 @@
 import numpy as np
 
 from semtools.arrays import Array
+from semtools.errors import SemError
 from semtools.formats.streams.archive import each_block
 from semtools.formats.streams.sources import Source
 from semtools.runtime.progress import counted, note, some
@@ -12,22 +13,28 @@ from semtools.table import Table
 
 def checked_table(source: Source, table: Table) -> Table:
     """The table, unless it is empty or holds numbers that its kind cannot."""
-    table = without_unmeasured(table)
     if not table.rows or not table.columns:
         raise source.error("the table is empty; check the stage that wrote it")
-    values = table.values
-    _check_numbers(source, table, values.data if isinstance(values, Csr) else values)
+    values = table.values.data if isinstance(table.values, Csr) else table.values
+    _check_numbers(source, table, values[~np.isnan(values)] if _may_have_gaps(table) else values)
     for name, numbers in table.row_statistics.items():
         # A text's length may be left blank.
         _check_numbers(source, table, np.nan_to_num(numbers) if name == "length" else numbers)
     return table
 
 
+def _may_have_gaps(table: Table) -> bool:
+    """sem-traj --flow leaves empty what a text is too short for."""
+    return table.feature_kind == "trajectory" and "points" in table.settings
+
+
 def without_unmeasured(table: Table) -> Table:
-    """sem-traj --flow leaves empty what a text is too short for. Such rows cannot be compared."""
-    if table.feature_kind != "trajectory" or "points" not in table.settings:
+    """Rows with gaps cannot be compared."""
+    if not _may_have_gaps(table):
         return table
     has_gaps = np.isnan(table.dense()).any(axis=1)
+    if has_gaps.all():
+        raise SemError("every text is too short to measure; run sem-traj with smaller --points")
     if short := [table.rows[row] for row in np.flatnonzero(has_gaps)]:
         note(f"leaving out {counted(len(short), 'text')} too short to measure: {some(short)}")
     return table.take(np.flatnonzero(~has_gaps))

@@ -8,6 +8,7 @@ import numpy as np
 
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
+from semtools.formats.tables.checks import without_unmeasured
 from semtools.formats.tables.tsv_writer import write_columns
 from semtools.table import Table
 
@@ -18,6 +19,7 @@ def names_path(vectors_path: str) -> str:
 
 
 def write_projector(vectors: Sink, names: Sink, table: Table) -> None:
+    table = without_unmeasured(table)
     write_columns(vectors, [table.dense(np.float32)])
     # The projector wants a header only over several columns, and knows no quoting.
     columns = [["word", *table.rows], ["label", *table.labels]] if table.labels else [table.rows]

@@ -3,20 +3,21 @@
 from semtools.formats.detection import table_reader
 from semtools.formats.streams.archive import Archive
 from semtools.formats.streams.sources import Source
-from semtools.formats.tables.checks import checked_table
+from semtools.formats.tables.checks import checked_table, without_unmeasured
 from semtools.formats.tables.npz import read_npz
 from semtools.runtime.progress import note
 from semtools.table import Table
 
 
-def read_table(source: Source, limit: int | None = None) -> Table:
+def read_table(source: Source, limit: int | None = None, keeps_gaps: bool = False) -> Table:
     """A file of vectors is read only until it has given `limit` rows; it may give more."""
     read = table_reader(source)
     if read is read_delimited:
         from semtools.formats.reports import refuse_report
 
         refuse_report(source)
-    return with_texts_down(source, checked_table(source, read(source, limit)))
+    table = with_texts_down(source, checked_table(source, read(source, limit)))
+    return table if keeps_gaps else without_unmeasured(table)
 
 
 def with_texts_down(source: Source, table: Table) -> Table:

@@ -36,8 +36,7 @@ def read_dense(
     is_ours = bool(settings)
     kind = cast(Kind, settings.pop("kind", "features"))
     if is_ours:
-        extra_columns = settings.pop("asides", "").split()
-        roles = {"name": 0} | {name: place for place, name in enumerate(extra_columns, 1)}
+        roles = _own_roles(layout, settings.pop("asides", "").split())
     else:
         layout = layout.with_corner()
         roles = _foreign_roles(source, layout)
@@ -85,6 +84,17 @@ def read_dense(
     table = checked_table(source, table.with_stored_settings(settings))
     has_lost_rows = "idf" in row_statistics and not _has_orthogonal_columns(table.dense())
     return replace(table, is_partial=True) if has_lost_rows else table
+
+
+def _own_roles(layout: Layout, extra_columns: list[str]) -> dict[str, int]:
+    """The places of the columns that the header declares, but for any that `cut` has taken out."""
+    roles = {"name": 0}
+    for name in extra_columns:
+        head, *cells = ("".join(row.cells[len(roles) :][:1]) for row in layout.sample)
+        is_renamed = head not in extra_columns and not any(map(is_number, cells)) and any(cells)
+        if head == name or is_renamed:
+            roles[name] = len(roles)
+    return roles
 
 
 def _refuse_grouped_counts(source: Source, layout: Layout, places: list[int]) -> None:

@@ -10,6 +10,7 @@ from semtools.formats.shapes import FLOAT, VECTORS_HEADER, opening_lines, traili
 from semtools.formats.streams.sinks import Sink
 from semtools.formats.streams.sources import Source
 from semtools.formats.tables.bulk import numbers, parse_blocks, skip_lines
+from semtools.formats.tables.checks import without_unmeasured
 from semtools.formats.tables.tsv_writer import number_rows
 from semtools.runtime.progress import counted, note, some
 from semtools.runtime.threads import background, even_parts
@@ -109,6 +110,7 @@ def _binary_blocks(
 
 
 def write_word2vec(sink: Sink, table: Table, header: bool = True, binary: bool = False) -> None:
+    table = without_unmeasured(table)
     values = table.dense(np.float32)
     names = [re.sub("[ \t\r\n]", "_", name) or "_" for name in table.rows]
     if changed := [old for old, new in zip(table.rows, names, strict=True) if old != new]:
