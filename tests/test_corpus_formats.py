@@ -361,3 +361,22 @@ def test_inner_records_have_the_outer_ones_label(sh):
     value = [{"id": n, "author": a, "poems": [ONE, TWO]} for n, a in enumerate(["Ada", "Efe"])]
     found = documents(sh.write("poets.json", json.dumps(value)))
     assert [each[:2] for each in found] == [("1", "Ada"), ("2", "Ada"), ("3", "Efe"), ("4", "Efe")]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"participants": [{"name": "Ada Ak"}], "messages": [{"content": ONE}, {"content": TWO}]},
+        [{"text": ONE}, {"text": [TWO[:8], {"type": "bold", "text": TWO[8:10]}, TWO[10:]]}],
+        [{"body": ONE, "replies": [{"body": TWO, "replies": []}]}],
+    ],
+)
+def test_chats_and_threads_in_json(sh, value):
+    assert texts(sh.write("chat.json", json.dumps(value))) == [ONE, TWO]
+
+
+def test_a_record_may_lack_text_unless_it_has_some_elsewhere(sh):
+    path = sh.write("chat.json", json.dumps([{"content": ONE}, {"photo": "a.jpg"}]))
+    assert texts(path) == [ONE, ""] and "without 'content'" in notes_of(path)
+    path = sh.write("chat.json", json.dumps([{"text": ONE}, {"metni": TWO}]))
+    assert '{"metni": "And the second' in refusal(path)

@@ -21,6 +21,8 @@ def test_speeches_are_labelled_by_their_speakers(sh):
     assert found == [("p:1", "ghost", "Swear it."), ("p:2", "son", "I do.")]
     assert [each[1] for each in documents(path, text="sp", label="author")] == ["Ada Ak"] * 2
     assert documents(path, id="idno")[0][0] == "Q1"
+    noted = sh.write("noted.xml", PLAY.replace("I do.", "I do.<note>An oath.</note>"))
+    assert texts(noted, text="sp")[1] == "I do."
     assert "no <u> element" in refusal(path, text="u")
 
 
@@ -44,11 +46,13 @@ def test_a_chat_is_its_messages(sh, stamp):
         "Efe: \u200eimage omitted",
         "+90 555 000: Now <This message was edited>",
         "Efe: Bu mesaj silindi",
+        "Efe: Cevapsız sesli arama",
+        "Efe: POLL:\nOPTION: Tea (2 votes)",
     ]
     path = sh.write("chat.txt", "".join(f"{stamp}{line}\n" for line in lines))
     found = [(label, spaced(text)) for _, label, _, text in documents(path)]
-    assert found == [("Ada Ak", "When: today? Or later"), ("+90 555 000", "Now")]
-    assert list(map(spaced, texts(path, unit="file"))) == ["When: today? Or later Now"]
+    assert found == [("Ada Ak", "When: today? Or later"), ("+90 555 000", "Now"), ("Efe", "Tea")]
+    assert list(map(spaced, texts(path, unit="file"))) == ["When: today? Or later Now Tea"]
 
 
 def test_a_diary_is_no_chat(sh):

@@ -70,6 +70,10 @@ _ZIPPED_WORKBOOK = _zipped(
 _XML_START = r"(?s)\s*+(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
 _ARFF_START = r"(?i)(?:\s*%.*\n)*+\s*@relation\s"
 _TIME = r"\d+:\d\d:\d\d[,.]\d+"
+_MAIL_START = (
+    r"(?i)From \S+ .*\d:\d\d.*\n[\w-]+:"
+    r"|(?=[\w-]+: )(?=(?:.+\n){0,500}?From: )(?:[\w-]+:.*\n|[ \t].*\n){0,500}?MIME-Version: "
+)
 _PANDOC = "convert it with pandoc -t plain"
 _NO_TEXT = "move it away"
 _TO_CSV = "save it as CSV or Parquet"
@@ -149,6 +153,11 @@ LIKELY = (
     OUR_TABLE,
     VECTORS._replace(test=shapes.is_vectors),
     Format(
+        "Markdown",
+        lambda source: source.suffix in (".md", ".markdown", ".rmd", ".qmd"),
+        documents="markdown:read_markdown",
+    ),
+    Format(
         "HTML",
         _opens(
             f"(?i){_XML_START}<(!doctype\\s+html|html|head|body)[\\s>]", ".html", ".htm", ".xhtml"
@@ -187,6 +196,7 @@ LIKELY = (
     Format("LaTeX", _opens(r"(?:\s*%.*\n)*+\s*\\document(class|style)\b"), _PANDOC),
     Format("a web archive", _opens(r"WARC/\d\.\d+\n"), "extract its pages with warcio"),
     Format("a web archive", _opens("From: <Saved by", ".mht", ".mhtml"), "save the page as HTML"),
+    Format("e-mail", _opens(_MAIL_START, ".eml", ".mbox"), documents="mail:read_mail"),
     Format("a Praat file", _opens('File type = "ooTextFile'), "save a tier as a table in Praat"),
     Format("a CHAT transcript", _opens(r"@(UTF8|Begin)\n"), "convert it with CLAN's flo"),
     Format(

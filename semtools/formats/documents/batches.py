@@ -91,8 +91,12 @@ def _record_rows(
             ]
         text = record.get(keys[3], record)
         if not isinstance(text, str):
-            if isinstance(text, dict | list):
-                raise source.error(f"a record has no text in '{keys[3]}'; mend or remove it", line)
+            # A chat's photograph has no text at all. Sentences under another name would be lost.
+            if isinstance(text, dict | list) and (text is not record or _holds_a_sentence(record)):
+                problem = f"the record {json.dumps(record, ensure_ascii=False)[:60]} has no text"
+                raise source.error(f"{problem} in '{keys[3]}'; mend or remove it", line)
+            if text is record:
+                reading.note(source, f"a record without '{keys[3]}' is an empty document")
             text = _cell(text)
         name, label, group = record.get(keys[0]), record.get(keys[1]), record.get(keys[2])
         yield (
@@ -101,6 +105,10 @@ def _record_rows(
             "" if group is None else _cell(group),
             text,
         )
+
+
+def _holds_a_sentence(record: dict[str, Any]) -> bool:
+    return any(isinstance(value, str) and value.count(" ") > 3 for value in record.values())
 
 
 def record_keys(

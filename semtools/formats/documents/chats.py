@@ -16,6 +16,8 @@ _NAME_PART = re.compile(r"[^\s\u200e\u202a\u202c]+")
 # An iPhone marks what the app wrote with U+200E. Android uses brackets, or a fixed phrase.
 _BY_THE_APP = re.compile(
     r"\u200e.*|<[^<>]{1,40}>\s*$|^\S+\.\w{3,4} \([^()]{1,30}\)$|^null$"
+    r"|^POLL:$|^OPTION: | \(\d+ votes?\)$"
+    r"|^(Missed (voice|video) call|Cevapsız (sesli|görüntülü) arama)$"
     r"|^(This message was deleted|You deleted this message|Bu mesaj silindi|Bu mesajı sildiniz)\.?$"
 )
 

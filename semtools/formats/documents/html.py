@@ -29,24 +29,28 @@ _WIDEST_SPAN = 100
 
 
 def read_html(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
-    text = ("\n" if reading.unit == "line" else "\n\n").join(page_blocks(source))
+    text = ("\n" if reading.unit == "line" else "\n\n").join(blocks_of(_markup(source)))
     return plain_batches([text.encode()], origin, reading.unit or "file")
 
 
-def _parse(source: Source) -> Any:
+def _markup(source: Source) -> str:
+    use_declared_encoding(source)
+    return b"".join(source.text()).decode()
+
+
+def _parse(markup: str, *skipped: str) -> Any:
     from selectolax.lexbor import LexborHTMLParser
 
-    use_declared_encoding(source)
-    page = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", b"".join(source.text()).decode()))
-    page.strip_tags(_UNSEEN)
+    page = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", markup))
+    page.strip_tags([*_UNSEEN, *skipped])
     for node in page.css("br"):
         node.insert_after(" ")
     return page
 
 
-def page_blocks(source: Source) -> list[str]:
-    """Paragraphs, headings, cells and the like."""
-    page = _parse(source)
+def blocks_of(markup: str, *skipped: str) -> list[str]:
+    """Paragraphs, headings, cells and the like, but for the elements `skipped`."""
+    page = _parse(markup, *skipped)
     for node in page.css(_BLOCKS):
         node.insert_before(_BREAK)
         node.insert_after(_BREAK)
@@ -56,7 +60,7 @@ def page_blocks(source: Source) -> list[str]:
 
 def page_lists(source: Source) -> Iterator[list[str]]:
     """The items of each list, option list and table column."""
-    page = _parse(source)
+    page = _parse(_markup(source))
     for node in page.css("ul,ol,menu,dl,select,datalist"):
         options = node.css("option") if node.tag in ("select", "datalist") else []
         items = options or [child for child in node.iter() if child.tag in ("li", "dt")]

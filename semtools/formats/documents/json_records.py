@@ -22,6 +22,7 @@ _RECORDS_JUDGED = 200
 # Records only hold the documents if a list within them has this many times their own words.
 _INNER_SHARE = 4
 _DEEPEST = 20
+_REPLIES = ("replies", "comments", "children")
 
 
 def read_json_lines(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
@@ -32,7 +33,7 @@ def read_json_lines(source: Source, origin: Origin, reading: ReadOptions) -> Ite
                     value = json.loads(text.lstrip("\ufeff"))
                 except (ValueError, RecursionError) as failure:
                     raise _not_json(source, failure, line) from None
-                yield line, _record(source, value, line)
+                yield from _thread(source, reading, value, line)
 
     return record_batches(source, origin, reading, records())
 
@@ -54,7 +55,7 @@ def read_json(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[
             reading.note(source, f"taking the documents from within '{key}'")
             items = [inner for item in items for inner in _within(item, key)]
         for item in items:
-            yield 0, _record(source, item, 0)
+            yield from _thread(source, reading, item, 0)
 
     return record_batches(source, origin, reading, records())
 
@@ -72,8 +73,10 @@ def _items(value: Any) -> list[Any]:
     if len(members) > 1 and all(isinstance(member, list) for member in members):
         if any(column_name(key) in (*TEXT, *LIKE_TEXT) for key in value):
             return [dict(zip(value, row, strict=True)) for row in zip_longest(*members)]
-        # Such as verses by chapter, or texts by class.
-        return [each for key in value for each in _within({"key": key, "_": value[key]}, "_")]
+        # Such as verses by chapter, or texts by class; but a chat's members are not its messages.
+        shapes = {frozenset(items[0]) for items in members if items and isinstance(items[0], dict)}
+        if len(shapes) < 2 or frozenset.intersection(*shapes):
+            return [each for key in value for each in _within({"key": key, "_": value[key]}, "_")]
     has_text = any(
         isinstance(member, str) and (column_name(key) in TEXT or member.count(" ") > LONGEST_NAME)
         for key, member in value.items()
@@ -138,8 +141,34 @@ def _not_json(source: Source, failure: Exception, line: int) -> SemError:
     return source.error(f"not whole JSON ({cause}); write one object a line, or one array", line)
 
 
+def _thread(source: Source, reading: ReadOptions, value: Any, line: int) -> Iterator[Record]:
+    """A record, then its replies at any depth, if they keep their text as it does."""
+    waiting = [_record(source, value, line)]
+    while waiting:
+        record = waiting.pop()
+        yield line, record
+        for key in filter(record.__contains__, _REPLIES):
+            if replies := _replies(record, record[key]):
+                reading.note(source, f"each record within '{key}' is a document too")
+                waiting += reversed(replies)
+
+
+def _replies(record: dict[str, Any], inner: Any) -> list[dict[str, Any]]:
+    if not isinstance(inner, list):
+        return []
+    keys = [key for key in record if column_name(key) in (*TEXT, *LIKE_TEXT)]
+    return [each for each in inner if isinstance(each, dict) and any(map(each.get, keys))]
+
+
 def _record(source: Source, value: Any, line: int) -> dict[str, Any]:
     if isinstance(value, dict):
+        pieces = value.get("text")
+        if isinstance(pieces, list) and any(isinstance(p, dict) and "type" in p for p in pieces):
+            # Telegram cuts a message wherever its style changes.
+            texts = (
+                piece.get("text", "") if isinstance(piece, dict) else piece for piece in pieces
+            )
+            value["text"] = "".join(map(str, texts))
         return value
     if isinstance(value, str):
         return {"text": value}

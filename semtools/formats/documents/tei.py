@@ -79,7 +79,7 @@ def tei_parts(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[
         return Head(name, "" if is_in_class and not given[1] else label, group)
 
     # An author's element may hold catalogue numbers beside the name.
-    skipped = {"idno", *(["stage"] if turn else [])}.difference(wanted)
+    skipped = {"idno", *(["stage", "note"] if turn else [])}.difference(wanted)
     text = XmlText(source, reading, start, end, ANY_DEPTH, is_tei=True, skipped_anywhere=skipped)
     for _ in feed(source, text.parser, xml_chunks(source, reading)):
         yield from parts
