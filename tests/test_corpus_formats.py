@@ -380,3 +380,9 @@ def test_a_record_may_lack_text_unless_it_has_some_elsewhere(sh):
     assert texts(path) == [ONE, ""] and "without 'content'" in notes_of(path)
     path = sh.write("chat.json", json.dumps([{"text": ONE}, {"metni": TWO}]))
     assert '{"metni": "And the second' in refusal(path)
+
+
+@pytest.mark.parametrize("deleted", ["", None])
+def test_a_deleted_reply_keeps_its_own_replies(sh, deleted):
+    value = [{"body": ONE, "replies": [{"body": deleted, "replies": [{"body": TWO}]}]}]
+    assert texts(sh.write("thread.json", json.dumps(value))) == [ONE, "", TWO]

@@ -55,6 +55,12 @@ def test_a_chat_is_its_messages(sh, stamp):
     assert list(map(spaced, texts(path, unit="file"))) == ["When: today? Or later Now Tea"]
 
 
+def test_only_a_poll_loses_its_votes(sh):
+    said = ["We won (12 votes)", "OPTION: stay at home"]
+    chat = "".join(f"26.01.2020 16:19 - Ada: {text}\n" for text in said)
+    assert texts(sh.write("chat.txt", chat)) == said
+
+
 def test_a_diary_is_no_chat(sh):
     lines = ["26/01/2020 16:19 - We left early", "27/01/2020 09:00 - It rained"]
     assert texts(sh.write("diary.txt", "\n".join(lines))) == lines

@@ -16,7 +16,7 @@ _NAME_PART = re.compile(r"[^\s\u200e\u202a\u202c]+")
 # An iPhone marks what the app wrote with U+200E. Android uses brackets, or a fixed phrase.
 _BY_THE_APP = re.compile(
     r"\u200e.*|<[^<>]{1,40}>\s*$|^\S+\.\w{3,4} \([^()]{1,30}\)$|^null$"
-    r"|^POLL:$|^OPTION: | \(\d+ votes?\)$"
+    r"|^POLL:$|^OPTION: (?P<choice>.*) \(\d+ votes?\)$"
     r"|^(Missed (voice|video) call|Cevapsız (sesli|görüntülü) arama)$"
     r"|^(This message was deleted|You deleted this message|Bu mesaj silindi|Bu mesajı sildiniz)\.?$"
 )
@@ -39,6 +39,6 @@ def _messages(source: Source) -> Iterator[tuple[str, str]]:
             named = _SENDER.match(line, stamp.end())
             sender, lines = " ".join(_NAME_PART.findall(named[1])) if named else "", []
             line = line[named.end() :] if named else ""
-        lines.append(_BY_THE_APP.sub("", line.rstrip()))
+        lines.append(_BY_THE_APP.sub(r"\g<choice>", line.rstrip()))
     if sender and (text := "\n".join(lines).strip()):
         yield sender, text

@@ -156,8 +156,8 @@ def _thread(source: Source, reading: ReadOptions, value: Any, line: int) -> Iter
 def _replies(record: dict[str, Any], inner: Any) -> list[dict[str, Any]]:
     if not isinstance(inner, list):
         return []
-    keys = [key for key in record if column_name(key) in (*TEXT, *LIKE_TEXT)]
-    return [each for each in inner if isinstance(each, dict) and any(map(each.get, keys))]
+    keys = {key for key in record if column_name(key) in (*TEXT, *LIKE_TEXT)}
+    return [each for each in inner if isinstance(each, dict) and not keys.isdisjoint(each)]
 
 
 def _record(source: Source, value: Any, line: int) -> dict[str, Any]:
