@@ -3,6 +3,7 @@
 A file's columns tell what it tests. Its words are normalised as the corpus was, and an item
 with a word that has no vector is left out, so compare scores only at like coverage. Analogies
 use the 30,000 most frequent words unless --max-words says otherwise, and are never inferred.
+With Turkish lemmas, a derived word with no vector stands in by its base, with a note.
 
 Tasks:
   similarity  word1 word2 score rows: Spearman's correlation with the cosines

@@ -71,7 +71,7 @@ _XML_START = r"(?s)\s*+(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
 _ARFF_START = r"(?i)(?:\s*%.*\n)*+\s*@relation\s"
 _TIME = r"\d+:\d\d:\d\d[,.]\d+"
 _MAIL_START = (
-    r"(?i)From \S+ .{0,100}\d:\d\d.{0,100}\n[\w-]+:"
+    rf"(?i)(?-i:{shapes.MBOX_LINE})[\w-]+:"
     r"|(?=[\w-]+: )(?=(?:.+\n){0,500}?From: )(?:[\w-]+:.*\n|[ \t].*\n){0,500}?MIME-Version: "
 )
 _PANDOC = "convert it with pandoc -t plain"

@@ -24,6 +24,8 @@ _HALF_DAY = r"(?:\s?(?i:[ap]\.?\s?m\.?|ö[ös]))?"
 CHAT_STAMP = re.compile(
     rf"\u200e?(?:{_WHEN}{_HALF_DAY}\s[-\u2013]\s|\[{_WHEN}[:.]\d\d{_HALF_DAY}\]\s)"
 )
+# The line before each message in an mbox.
+MBOX_LINE = r"From \S+ .{0,100}\d:\d\d.{0,100}\n"
 _TEXT_COLUMN = re.compile(r'(?:text|meti\u0307?n)(?:[ "]*[\t;,|\n]|" ")')
 _FIRST_CELL = re.compile(r"\s*+(?:[^\t;,\n]{0,40}[;,]|[^\t\n]*\t)")
 _R_HEADER = re.compile(r'"[^"\n]*"( "[^"\n]*")* *\n"1" ')

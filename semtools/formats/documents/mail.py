@@ -12,10 +12,11 @@ from semtools.formats.documents.batches import row_batches
 from semtools.formats.documents.html import blocks_of
 from semtools.formats.documents.options import ReadOptions
 from semtools.formats.documents.plain import Origin, plain_batches
+from semtools.formats.shapes import MBOX_LINE
 from semtools.formats.streams.sources import STANDARD_INPUT, Source, find_encoding
 
 # Python's `mailbox` needs a file that it can open by name, so no pipe and no gzip.
-_MBOX_START = re.compile(rb"(?m)^From \S+ .{0,100}\d:\d\d.{0,100}\n(?=[!-9;-~]+:)")
+_MBOX_START = re.compile(f"(?m)^{MBOX_LINE}(?=[!-9;-~]+:)".encode())
 _HEADER = re.compile(rb"(?im)^MIME-Version:")
 _QUOTED = re.compile(r"(?m)^>(?!From ).*\n?")
 _LONGEST_START = 1000

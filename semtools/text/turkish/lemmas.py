@@ -89,7 +89,8 @@ class TurkishLemmas:
     def lemma(self, word: str) -> str:
         lemma = self._lemma(word)
         # Bare `de` is the clitic, "too", so the verb goes by its infinitive.
-        return "demek" if lemma == "de" != word and self._version >= 4 else lemma
+        is_verb = lemma == "de" and word != "de"
+        return "demek" if is_verb and self._version >= 4 else lemma
 
     def _lemma(self, word: str) -> str:
         if not word.isalpha():
