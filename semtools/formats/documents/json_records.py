@@ -33,9 +33,9 @@ def read_json_lines(source: Source, origin: Origin, reading: ReadOptions) -> Ite
                     value = json.loads(text.lstrip("\ufeff"))
                 except (ValueError, RecursionError) as failure:
                     raise _not_json(source, failure, line) from None
-                yield from _thread(source, reading, value, line)
+                yield line, _record(source, value, line)
 
-    return record_batches(source, origin, reading, records())
+    return record_batches(source, origin, reading, _with_replies(source, reading, records()))
 
 
 def read_json(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[TextBatch]:
@@ -55,9 +55,9 @@ def read_json(source: Source, origin: Origin, reading: ReadOptions) -> Iterator[
             reading.note(source, f"taking the documents from within '{key}'")
             items = [inner for item in items for inner in _within(item, key)]
         for item in items:
-            yield from _thread(source, reading, item, 0)
+            yield 0, _record(source, item, 0)
 
-    return record_batches(source, origin, reading, records())
+    return record_batches(source, origin, reading, _with_replies(source, reading, records()))
 
 
 def _items(value: Any) -> list[Any]:
@@ -141,16 +141,19 @@ def _not_json(source: Source, failure: Exception, line: int) -> SemError:
     return source.error(f"not whole JSON ({cause}); write one object a line, or one array", line)
 
 
-def _thread(source: Source, reading: ReadOptions, value: Any, line: int) -> Iterator[Record]:
-    """A record, then its replies at any depth, if they keep their text as it does."""
-    waiting = [_record(source, value, line)]
-    while waiting:
-        record = waiting.pop()
-        yield line, record
-        for key in filter(record.__contains__, _REPLIES):
-            if replies := _replies(record, record[key]):
-                reading.note(source, f"each record within '{key}' is a document too")
-                waiting += reversed(replies)
+def _with_replies(
+    source: Source, reading: ReadOptions, records: Iterator[Record]
+) -> Iterator[Record]:
+    """Each record, then its replies at any depth, if they keep their text as it does."""
+    for line, first in records:
+        waiting = [first]
+        while waiting:
+            record = waiting.pop()
+            yield line, record
+            for key in _REPLIES:
+                if key in record and (replies := _replies(record, record[key])):
+                    reading.note(source, f"each record within '{key}' is a document too")
+                    waiting += reversed(replies)
 
 
 def _replies(record: dict[str, Any], inner: Any) -> list[dict[str, Any]]:
